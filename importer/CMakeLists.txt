@@ -1,0 +1,3 @@
+add_subdirectory(scene)
+add_subdirectory(formats)
+add_subdirectory(worker)

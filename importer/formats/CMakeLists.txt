@@ -1,0 +1,15 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(cgscene_formats STATIC ${sources})
+target_link_libraries(cgscene_formats PUBLIC cgscene_scene PRIVATE Qt6::Core Qt6::Gui)
+
+find_package(simdjson REQUIRED)
+find_package(meshoptimizer REQUIRED)
+pkg_check_modules(draco REQUIRED IMPORTED_TARGET draco)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+target_link_libraries(cgscene_formats PRIVATE simdjson::simdjson meshoptimizer::meshoptimizer PkgConfig::draco PkgConfig::stb)
+
+# A format that needs a library of its own says so in its folder.
+file(GLOB needs CONFIGURE_DEPENDS */libraries.cmake)
+foreach(file ${needs})
+    include(${file})
+endforeach()

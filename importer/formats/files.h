@@ -1,0 +1,26 @@
+#pragma once
+
+#include "scene/array.h"
+
+#include <filesystem>
+
+namespace cgscene {
+
+using Path = std::filesystem::path;
+
+/// Zero bytes that follow what `readFile` returns, so that a parser may read a little past the end.
+constexpr std::size_t readPadding = 64;
+
+/// A copy of the whole file, which no later change to it can disturb. Throws `missing-file` or `too-large`.
+Bytes readFile(const Path& path);
+
+/// Lower case, without the dot.
+std::string extensionOf(const Path& path);
+
+/// Without a byte order mark, and as UTF-8 if the mark says UTF-16 or UTF-32. Padded like `readFile`.
+Bytes decodeText(const Bytes& bytes);
+
+/// The text with any bytes that are not UTF-8 replaced, for a name read from a file.
+std::string validUtf8(std::string_view text);
+
+} // namespace cgscene

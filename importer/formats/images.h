@@ -1,0 +1,25 @@
+#pragma once
+
+#include "scene/diagnostic.h"
+#include "scene/scene.h"
+
+namespace cgscene {
+
+/// The MIME type of an image file, from its content; empty if it is no image.
+std::string imageType(const Bytes& encoded);
+
+/// "png" for "image/png", and so on.
+std::string imageExtension(std::string_view mimeType);
+
+/// Null if the image cannot be decoded.
+std::shared_ptr<const Pixels> decodeImage(const Image& image);
+
+/// Gives every image its pixels, on all cores, and warns of those that have none to give.
+void decodeImages(Scene& scene, Diagnostics& diagnostics);
+
+Bytes encodePng(const Pixels& pixels);
+
+/// The image as it is if it is a PNG or JPEG or cannot be decoded, else as a PNG.
+Image asPngOrJpeg(Image image);
+
+} // namespace cgscene

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "files.h"
+#include "scene/diagnostic.h"
+#include "scene/material.h"
+
+#include <map>
+#include <optional>
+
+namespace cgscene {
+
+/// Finds the files that a model refers to, and keeps it from reading any others: else a stranger's model could pull a
+/// private file into an export. References may be spelled as on any system, in any letter case.
+class Resources {
+public:
+    Resources(const Path& model, const std::vector<Path>& searchPaths, Diagnostics& diagnostics);
+
+    /// A buffer, material library or inlined scene: only in the model's folder, a search path, or below them.
+    /// Throws `missing-file` or `outside-root`.
+    Path locate(std::string_view reference);
+
+    /// A texture, which may also lie anywhere under the parent of the model's folder, and is looked up by its base
+    /// name if its path is stale. One that is not found comes back `missing()`, with a warning.
+    Image loadImage(std::string_view reference);
+
+    /// Every file that was found.
+    const std::vector<Path>& files() const { return m_files; }
+    /// Every reference that was not.
+    const std::vector<std::string>& unresolved() const { return m_unresolved; }
+
+private:
+    std::vector<Path> filesNamed(const std::string& name, const Path& root, bool withParent);
+
+    Path m_folder;
+    std::vector<Path> m_searchPaths;
+    Diagnostics& m_diagnostics;
+    std::vector<Path> m_files;
+    std::vector<std::string> m_unresolved;
+    std::map<Path, std::multimap<std::string, Path>> m_listings;
+};
+
+} // namespace cgscene

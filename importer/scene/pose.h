@@ -1,0 +1,13 @@
+#pragma once
+
+#include "scene.h"
+
+namespace cgscene {
+
+/// The channel's value at a time in seconds. Before its first key and after its last, it holds still.
+std::vector<double> sample(const Channel& channel, double time);
+
+/// The scene with the local transforms and morph weights that the clips give at a time. Later clips win.
+Scene posed(Scene scene, double time, std::span<const int> animations);
+
+} // namespace cgscene
