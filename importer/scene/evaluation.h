@@ -29,12 +29,16 @@ public:
     /// Every node, parents before children.
     std::span<const int> order() const { return m_order; }
 
+    bool hasChildren(int node) const { return m_subtreeSlots[node] >= 0; }
+
     const Affine& world(int node) const { return m_worlds[node]; }
     Drawing drawing(int node) const;
     /// Around the transformed corners of the local box of what the node draws.
     const Box& instanceBox(int node) const { return m_instanceBoxes[node]; }
     /// The instance boxes of the node and of all below it.
-    const Box& subtreeBox(int node) const { return m_subtreeBoxes[node]; }
+    const Box& subtreeBox(int node) const {
+        return hasChildren(node) ? m_subtreeBoxes[m_subtreeSlots[node]] : m_instanceBoxes[node];
+    }
     /// All instance boxes.
     const Box& sceneBox() const { return m_sceneBox; }
     /// Around the vertices that the node itself draws. Costs a pass over them.
@@ -60,6 +64,7 @@ private:
     std::vector<int> m_order;
     Buffer<Affine> m_worlds;
     Buffer<Box> m_instanceBoxes;
+    Buffer<int> m_subtreeSlots; ///< Into m_subtreeBoxes; -1 for a leaf, whose subtree box is its instance box.
     Buffer<Box> m_subtreeBoxes;
     Box m_sceneBox;
     std::map<int, Deformed> m_deformed;

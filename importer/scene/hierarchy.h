@@ -28,7 +28,7 @@ struct Expansion {
 };
 Expansion measureExpansion(int nodeCount, std::span<const Link> links, const NodeLabels& labels);
 
-/// Every node, parents before children. Reports parents out of range, self-parents and cycles, and is then incomplete.
+/// Every node, parents before children. Reports parents out of range, self-parents and cycles; the order is then void.
 std::vector<int> topDownOrder(std::span<const int> parents, const NodeLabels& labels, Diagnostics& diagnostics);
 
 /// The children of each node, in the file's order.

@@ -1,0 +1,212 @@
+#include "deform.h"
+#include "evaluation.h"
+#include "hierarchy.h"
+#include "parallel.h"
+#include "references.h"
+
+#include <algorithm>
+#include <atomic>
+
+namespace cgscene {
+namespace {
+
+constexpr double largestValue = 1e15;
+
+/// False for NaN too.
+bool inRange(const glm::dvec3& v) {
+    return std::abs(v.x) <= largestValue && std::abs(v.y) <= largestValue && std::abs(v.z) <= largestValue;
+}
+
+bool inRange(const Affine& m) {
+    return inRange(m[0]) && inRange(m[1]) && inRange(m[2]) && inRange(m[3]);
+}
+
+bool inRange(const Box& box) {
+    return box.empty() || (inRange(box.min) && inRange(box.max));
+}
+
+bool isAffine(const Transform& local) {
+    const glm::dmat4* m = local.givenMatrix();
+    return !m || glm::dvec4((*m)[0].w, (*m)[1].w, (*m)[2].w, (*m)[3].w) == glm::dvec4(0, 0, 0, 1);
+}
+
+bool isFinite(const Transform& local) {
+    return (local.givenMatrix() ? *local.givenMatrix() : glm::dmat4(local.affine())) * 0.0 == glm::dmat4(0);
+}
+
+bool anyWeight(const std::vector<float>& weights) {
+    return std::ranges::any_of(weights, [](float weight) { return weight != 0; });
+}
+
+} // namespace
+
+class Evaluator {
+public:
+    Evaluator(Scene scene, Evaluation& result) : m_result(result), m_scene(result.m_scene = std::move(scene)) {}
+
+    void run() {
+        Diagnostics faults;
+        m_result.m_order = topDownOrder(
+            *m_scene.parents, [&](int node) { return m_scene.nodeLabel(node); }, faults);
+        checkReferences(m_scene, faults);
+        failOnErrors(std::move(faults));
+        placeParents();
+        if (!placeLeavesAndBoxes())
+            explainBadPlaces();
+        deform();
+        mergeSubtreeBoxes();
+    }
+
+private:
+    void place(int node) {
+        const int parent = m_scene.parents[node];
+        const Affine local = m_scene.locals[node].affine();
+        m_result.m_worlds[node] = parent < 0 ? local : compose(m_result.m_worlds[parent], local);
+    }
+
+    /// Only the nodes with children have to be placed in order.
+    void placeParents() {
+        Buffer<int>& slots = m_result.m_subtreeSlots;
+        slots.assign(m_scene.nodeCount(), -1);
+        int count = 0;
+        for (const int parent : m_scene.parents) {
+            if (parent >= 0 && slots[parent] < 0)
+                slots[parent] = count++;
+        }
+        m_result.m_subtreeBoxes.assign(count, Box());
+        m_result.m_worlds.resize(m_scene.nodeCount());
+        for (const int node : m_result.m_order) {
+            if (slots[node] >= 0)
+                place(node);
+        }
+    }
+
+    bool wellPlaced(int node) const {
+        return isAffine(m_scene.locals[node]) && inRange(m_result.world(node)) && inRange(m_result.instanceBox(node));
+    }
+
+    bool placeLeavesAndBoxes() {
+        m_result.m_instanceBoxes.resize(m_scene.nodeCount());
+        std::atomic<bool> allWell = true;
+        parallelFor(m_scene.nodeCount(), 20'000, [&](int begin, int end) {
+            for (int node = begin; node < end; ++node) {
+                if (!m_result.hasChildren(node))
+                    place(node);
+                const int mesh = m_scene.meshIndices[node];
+                m_result.m_instanceBoxes[node] =
+                    mesh < 0 ? Box() : transformBox(m_result.world(node), m_scene.meshes[mesh]->localBox());
+                if (!wellPlaced(node))
+                    allWell = false;
+            }
+        });
+        return allWell;
+    }
+
+    Diagnostic outOfRange(int node) const {
+        return {
+            Code::OutOfRange, tr("In the world, {} is scaled or placed beyond 1e15.", m_scene.nodeLabel(node)), {node}};
+    }
+
+    /// Names the nodes that are at fault, and not the ones that only inherit a fault.
+    [[noreturn]] void explainBadPlaces() const {
+        Diagnostics faults;
+        bool wanted = true;
+        for (int node = 0; wanted && node < m_scene.nodeCount(); ++node) {
+            const int parent = m_scene.parents[node];
+            if (!isFinite(m_scene.locals[node]))
+                wanted = report(faults, {Code::NonFiniteMatrix,
+                                         tr("The transform of {} holds NaN, infinity or a rotation of zero length.",
+                                            m_scene.nodeLabel(node)),
+                                         {node}});
+            else if (!isAffine(m_scene.locals[node]))
+                wanted = report(faults, {Code::NonAffineMatrix,
+                                         tr("The bottom row of the matrix of {} is not 0 0 0 1. Is it transposed?",
+                                            m_scene.nodeLabel(node)),
+                                         {node}});
+            else if (!wellPlaced(node) && (parent < 0 || inRange(m_result.world(parent))))
+                wanted = report(faults, outOfRange(node));
+        }
+        throw Failure(std::move(faults));
+    }
+
+    /// Vertices stay in the first joint's space, where single precision is enough and a mirror shows in the placement.
+    Evaluation::Deformed skinned(const Mesh& mesh, const std::vector<float>& weights, const Skin& skin) const {
+        std::vector<Affine> joints;
+        for (std::size_t i = 0; i < skin.joints.size(); ++i)
+            joints.push_back(compose(m_result.world(skin.joints[i]), skin.inverseBinds[i]));
+        const Affine space = isSingular(joints.front()) ? Affine(1) : joints.front();
+        const Affine intoSpace = inverse(space);
+        for (Affine& joint : joints)
+            joint = compose(intoSpace, joint);
+        return {deformed(mesh, weights, joints), {space}};
+    }
+
+    void deform() {
+        std::map<std::tuple<int, int, std::vector<float>>, Evaluation::Deformed> shapes;
+        const auto deformNode = [&](int node, const Attachments& attached) {
+            const int index = m_scene.meshIndices[node];
+            const MeshPtr& mesh = m_scene.meshes[index];
+            const std::vector<float>& weights = attached.weights.empty() ? mesh->data().weights : attached.weights;
+            const int skin = mesh->jointCount() > 0 ? attached.skin : -1;
+            const bool morphs = mesh->targetCount() > 0 && anyWeight(weights);
+            if (skin < 0 && !morphs && attached.instances.empty())
+                return;
+            Evaluation::Deformed& shape = shapes[{index, skin, weights}];
+            if (!shape.mesh)
+                shape = skin >= 0 ? skinned(*mesh, weights, m_scene.skins[skin])
+                                  : Evaluation::Deformed{morphs ? deformed(*mesh, weights, {}) : mesh};
+            Evaluation::Deformed& drawn = m_result.m_deformed[node] = shape;
+            if (skin < 0) {
+                for (const Affine& instance : attached.instances.empty() ? Array{Affine(1)} : attached.instances)
+                    drawn.placements.push_back(compose(m_result.world(node), instance));
+            }
+            Box& box = m_result.m_instanceBoxes[node] = Box();
+            for (const Affine& placement : drawn.placements) {
+                box.add(transformBox(placement, drawn.mesh->localBox()));
+                if (!inRange(placement) || !inRange(box))
+                    throw Failure({outOfRange(node)});
+            }
+        };
+        for (const auto& [node, attached] : m_scene.attachments) {
+            if (m_scene.meshIndices[node] >= 0)
+                deformNode(node, attached);
+        }
+        if (std::ranges::none_of(m_scene.meshes, [](const MeshPtr& mesh) { return anyWeight(mesh->data().weights); }))
+            return;
+        for (int node = 0; node < m_scene.nodeCount(); ++node) {
+            if (m_scene.meshIndices[node] >= 0 && !m_scene.attachments->contains(node))
+                deformNode(node, {});
+        }
+    }
+
+    void mergeSubtreeBoxes() {
+        const auto sumOf = [&](int node) -> Box& {
+            return node < 0 ? m_result.m_sceneBox : m_result.m_subtreeBoxes[m_result.m_subtreeSlots[node]];
+        };
+        for (auto node = m_result.m_order.rbegin(); node != m_result.m_order.rend(); ++node) {
+            if (m_result.hasChildren(*node))
+                sumOf(*node).add(m_result.instanceBox(*node));
+            sumOf(m_scene.parents[*node]).add(m_result.subtreeBox(*node));
+        }
+    }
+
+    Evaluation& m_result;
+    const Scene& m_scene;
+};
+
+EvaluationPtr evaluate(Scene scene) {
+    auto result = std::make_shared<Evaluation>();
+    Evaluator(std::move(scene), *result).run();
+    return result;
+}
+
+EvaluationPtr evaluate(Scene scene, Diagnostics& diagnostics) {
+    try {
+        return evaluate(std::move(scene));
+    } catch (...) {
+        reportCurrentException(diagnostics, Code::Malformed);
+        return nullptr;
+    }
+}
+
+} // namespace cgscene
