@@ -11,7 +11,7 @@ namespace cgscene {
 /// The node of that name, else of that index. Throws `ambiguous-name` or `missing-node`.
 int findNode(const Scene& scene, std::string_view nameOrIndex);
 
-/// The parts of a local transform to set; the others stay.
+/// The parts of a local transform to set; the others stay, and so does shear. The node's keys change with it.
 struct TransformChange {
     std::optional<glm::dvec3> translation;
     std::optional<glm::dquat> rotation;
@@ -24,16 +24,18 @@ Scene movedInWorld(const Evaluation& evaluation, std::span<const int> nodes, con
 
 Scene renamed(Scene scene, int node, std::string name);
 
-/// Keeps the world placement. A parent of -1 makes them roots.
+/// Keeps the world placement, and the motion of the nodes' own keys. A parent of -1 makes them roots. A node below
+/// another of them stays there. A parent among or below them is a `cycle`.
 Scene reparented(const Evaluation& evaluation, std::span<const int> nodes, int parent);
 
 /// Puts the nodes, where they are, under a new group, which is the scene's last node.
 Scene grouped(const Evaluation& evaluation, std::span<const int> nodes, std::string name);
 
-/// Removes the nodes and all below them. The others keep their order.
+/// Removes the nodes and all below them. The others keep their order, and the resource tables their order and length.
 Scene withoutNodes(const Evaluation& evaluation, std::span<const int> nodes);
 
-/// A scene of just these subtrees, where they are, and only the resources that they use.
+/// A scene of just these subtrees, where they are, and only the resources that they use. A skeleton or an ancestor
+/// that they cannot be placed without comes along, bare.
 Scene extracted(const Evaluation& evaluation, std::span<const int> nodes);
 
 /// Turns +Z up into +Y up: (x, y, z) becomes (x, z, -y).
