@@ -3,6 +3,9 @@
 #include "assimp/assimp.h"
 #include "cgscene/cgscene.h"
 #include "gltf/gltf.h"
+#include "obj/obj.h"
+#include "ply/ply.h"
+#include "stl/stl.h"
 
 #include <algorithm>
 
@@ -18,18 +21,18 @@ const std::vector<Format>& formats() {
         {"CGSCENE1", {"cgscene", "txt"}, readCgscene, writeCgscene, Hierarchy | Names | Shear | look, isCgscene},
         {"FBX", {"fbx"}, readWithAssimp},
         {"COLLADA", {"dae"}, readWithAssimp},
-        {"Wavefront OBJ", {"obj"}, readWithAssimp},
-        {"STL", {"stl"}, readWithAssimp},
-        {"PLY", {"ply"}, readWithAssimp},
+        {"Wavefront OBJ", {"obj"}, readObj, writeObj, Names | Materials | Textures | VertexColors | Points | Lines},
+        {"STL", {"stl"}, readStl, writeStl},
+        {"PLY", {"ply"}, readPly, writePly, VertexColors | Points | Lines},
         {"3MF", {"3mf"}, readWithAssimp},
         {"3D Studio", {"3ds", "prj"}, readWithAssimp},
         {"X3D", {"x3d", "x3db"}, readWithAssimp},
         {"Other Assimp formats",
-         {"3d",  "ac",  "ac3d", "acc",     "amf",  "ase", "ask", "assbin", "b3d",     "blend", "bsp",     "bvh",
-          "cob", "csm", "dxf",  "enff",    "hmp",  "ifc", "ifczip", "iqm", "irr",     "irrmesh", "lwo",   "lws",
-          "lxo", "m3d", "md2",  "md3",     "md5anim", "md5camera", "md5mesh", "mdc",  "mdl",   "mesh",    "mot",
-          "ms3d", "ndo", "nff", "off",     "ogex", "pk3", "pmx", "q3o",    "q3s",     "raw",   "scn",     "sib",
-          "smd", "step", "stp", "ter",     "uc",   "vta", "x",   "xgl",    "xml",     "zae",   "zgl"},
+         {"3d",   "ac",  "ac3d", "acc",  "amf",     "ase",       "ask",     "assbin", "b3d", "blend",   "bsp", "bvh",
+          "cob",  "csm", "dxf",  "enff", "hmp",     "ifc",       "ifczip",  "iqm",    "irr", "irrmesh", "lwo", "lws",
+          "lxo",  "m3d", "md2",  "md3",  "md5anim", "md5camera", "md5mesh", "mdc",    "mdl", "mesh",    "mot", "ms3d",
+          "ndo",  "nff", "off",  "ogex", "pk3",     "pmx",       "q3o",     "q3s",    "raw", "scn",     "sib", "smd",
+          "step", "stp", "ter",  "uc",   "vta",     "x",         "xgl",     "xml",    "zae", "zgl"},
          readWithAssimp},
     };
     return table;

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "formats/readcontext.h"
+#include "formats/writecontext.h"
+
+namespace cgscene {
+
+Scene readPly(ReadContext& context);
+void writePly(const WriteContext& context);
+
+} // namespace cgscene
