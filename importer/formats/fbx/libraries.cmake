@@ -1,0 +1,2 @@
+pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
+target_link_libraries(cgscene_formats PRIVATE PkgConfig::libdeflate)
