@@ -2,6 +2,7 @@
 
 #include "evaluation.h"
 
+#include <functional>
 #include <optional>
 
 namespace cgscene {
@@ -20,12 +21,21 @@ struct Difference {
 std::string_view kindName(Difference::Kind kind);
 
 struct CompareOptions {
-    /// In metres. By default, what single precision costs at the scenes' size.
+    /// In metres. By default, what single precision costs at each node's size and distance from the origin.
     std::optional<double> tolerance;
+    /// Colours, textures, texture coordinates and vertex colours.
     bool materials = true;
+    /// What only some formats hold: metalness, roughness, sidedness, their maps and texture settings. By default,
+    /// compared if both scenes were read from glTF.
+    std::optional<bool> finish;
+    /// If false, each scene is one surface in the world, and a difference has no node.
+    bool nodes = true;
+    /// Lets the same picture in two encodings count as the same.
+    std::function<std::shared_ptr<const Pixels>(const Image&)> decode;
 };
 
 /// What differs in the world between two scenes, however their formats bake axes and units or split vertices.
+/// A subtree that was added, removed or moved is one difference, and a pivot that changed alone is none.
 /// It serves both `diff` and the verification of exports.
 std::vector<Difference> compare(const Evaluation& before, const Evaluation& after, const CompareOptions& options = {});
 

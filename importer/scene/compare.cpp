@@ -1,0 +1,237 @@
+#include "compare.h"
+
+#include "comparemotions.h"
+
+#include <algorithm>
+
+namespace cgscene {
+
+using namespace comparison;
+using Kind = Difference::Kind;
+
+namespace {
+
+/// Formats that need a name give an unnamed node one such as "node_12", or that of its mesh.
+bool isStandInName(const Scene& scene, int node) {
+    const std::string name = lowerCase(scene.names[node]);
+    const std::string stem = name.substr(0, name.find_last_not_of("0123456789_-.[] ") + 1);
+    const int mesh = scene.meshIndices[node];
+    return (stem.size() < name.size() && (stem == "node" || stem == "nodes" || stem == "mesh" || stem == "id")) ||
+           (mesh >= 0 && scene.meshes[mesh]->name() == scene.names[node]);
+}
+
+/// "moved by 2 m and turned by 90°"
+std::string describeMotion(const Affine& from, const Affine& to, double noise) {
+    std::vector<std::string> parts;
+    if (const double shift = glm::distance(from[3], to[3]); shift > noise)
+        parts.push_back(tr("moved by {}", lengthText(shift)));
+    if (isSingular(from) || isSingular(to))
+        return listed(parts.empty() ? std::vector{tr("scaled")} : parts);
+    const Trs change = decompose(compose(inverse(from), to));
+    const glm::dvec3 scale = glm::abs(change.scale);
+    const double degrees = glm::degrees(2 * std::acos(std::min(std::abs(change.rotation.w), 1.0)));
+    if (change.scale.x < 0)
+        parts.push_back(tr("mirrored"));
+    else if (degrees > 1e-3)
+        parts.push_back(tr("turned by {:.4g}°", degrees));
+    if (glm::distance(scale, glm::dvec3(scale.x)) > 1e-5 * scale.x)
+        parts.push_back(tr("scaled by {:.5g} × {:.5g} × {:.5g}", scale.x, scale.y, scale.z));
+    else if (std::abs(scale.x - 1) > 1e-5)
+        parts.push_back(tr("scaled by {:.5g}", scale.x));
+    return parts.empty() ? tr("moved slightly") : listed(parts);
+}
+
+std::string describeShape(const SurfaceVerdict& verdict, const Tolerance& tolerance, std::int64_t trianglesBefore,
+                          std::int64_t trianglesAfter) {
+    std::vector<std::string> parts;
+    if (verdict.reshaped && trianglesBefore != trianglesAfter)
+        parts.push_back(
+            tr("{} instead of {}", counted(trianglesAfter, tr("triangle"), tr("triangles")), trianglesBefore));
+    if (verdict.reshaped && verdict.distance > tolerance.distance)
+        parts.push_back(verdict.atLeast ? tr("a shape that differs by at least {}", lengthText(verdict.distance))
+                                        : tr("a shape that differs by up to {}", lengthText(verdict.distance)));
+    if (verdict.flipped)
+        parts.push_back(tr("faces turned inside out"));
+    if (verdict.otherUvs)
+        parts.push_back(tr("other texture coordinates"));
+    return parts.empty() ? tr("another shape") : listed(parts);
+}
+
+/// Adds the differences in geometry and material. `blank` has the nodes filled in.
+void addSurfaceDifferences(std::vector<Difference>& differences, Difference blank, const std::string& subject,
+                           const SurfaceVerdict& verdict, const std::string& shape, const Looks& looks) {
+    if (!verdict.sameShape() || verdict.otherUvs) {
+        Difference& added = differences.emplace_back(blank);
+        added.kind = Kind::Geometry;
+        added.message = tr("{} has {}.", subject, shape);
+        added.distance = verdict.reshaped ? verdict.distance : 0;
+    }
+    if (verdict.materials || verdict.otherColors) {
+        blank.kind = Kind::Material;
+        blank.message = verdict.materials
+                            ? tr("{} {}.", subject, looks.describe(verdict.materials->first, verdict.materials->second))
+                            : tr("{} has other vertex colours.", subject);
+        differences.push_back(std::move(blank));
+    }
+}
+
+/// Lists the differences that one matching of the nodes leaves.
+class Lister {
+public:
+    Lister(const Evaluation& before, const Evaluation& after, const Matching& matching, const Looks& looks,
+           const Tolerances& tolerances)
+        : m_before(before), m_after(after), m_matching(matching), m_looks(looks), m_tolerances(tolerances),
+          m_drawings(before, after, matching, looks, tolerances),
+          m_motions(before, after, matching, m_drawings, tolerances) {}
+
+    std::vector<Difference> run(bool sameHierarchy) {
+        if (!sameHierarchy) {
+            listUnmatched(Kind::Removed, m_before, m_matching.afterOf);
+            listUnmatched(Kind::Added, m_after, m_matching.beforeOf);
+        }
+        for (int node = 0; node < m_after.nodeCount(); ++node) {
+            const int partner = m_matching.beforeOf[node];
+            if (partner < 0)
+                continue;
+            if (!sameHierarchy)
+                listHierarchy(partner, node);
+            if (m_motions.moved(node))
+                listMotion(partner, node);
+            if (!m_motions.unchanged(node))
+                listDrawing(partner, node);
+        }
+        std::ranges::stable_sort(m_differences, {}, &Difference::kind);
+        return std::move(m_differences);
+    }
+
+private:
+    std::string subject(int node) const { return m_after.scene().nodeLabel(node); }
+
+    void add(Kind kind, int before, int after, std::string message, double distance = 0) {
+        const std::string& name = after >= 0 ? m_after.scene().names[after] : m_before.scene().names[before];
+        m_differences.push_back({kind, before, after, name, std::move(message), distance});
+    }
+
+    void listUnmatched(Kind kind, const Evaluation& side, const std::vector<int>& partners) {
+        const Scene& scene = side.scene();
+        std::vector<int> below(scene.nodeCount());
+        const auto withParent = [&](int node) { return scene.parents[node] >= 0 && partners[scene.parents[node]] < 0; };
+        for (auto node = side.order().rbegin(); node != side.order().rend(); ++node) {
+            if (partners[*node] < 0 && withParent(*node))
+                below[scene.parents[*node]] += below[*node] + 1;
+        }
+        for (int node = 0; node < scene.nodeCount(); ++node) {
+            if (partners[node] >= 0 || withParent(node))
+                continue;
+            const std::string what = below[node] == 0 ? scene.nodeLabel(node)
+                                                      : tr("{}, with {} below it,", scene.nodeLabel(node),
+                                                           counted(below[node], tr("node"), tr("nodes")));
+            if (kind == Kind::Added)
+                add(kind, -1, node, tr("{} was added.", what));
+            else
+                add(kind, node, -1, tr("{} was removed.", what));
+        }
+    }
+
+    void listHierarchy(int partner, int node) {
+        const Scene &a = m_before.scene(), &b = m_after.scene();
+        if (a.names[partner] != b.names[node] && !(a.names[partner].empty() && isStandInName(b, node)) &&
+            !(b.names[node].empty() && isStandInName(a, partner)))
+            add(Kind::Renamed, partner, node, tr("{} was renamed to \"{}\".", a.nodeLabel(partner), b.names[node]));
+        const int was = a.parents[partner], now = b.parents[node];
+        if (was < 0 ? now < 0 : now >= 0 && m_matching.afterOf[was] == now)
+            return;
+        const auto place = [](const Scene& scene, int parent) {
+            return parent < 0 ? tr("at the top") : tr("under {}", scene.nodeLabel(parent));
+        };
+        add(Kind::Reparented, partner, node,
+            tr("{} is now {} and was {}.", subject(node), place(b, now), place(a, was)));
+    }
+
+    void listMotion(int partner, int node) {
+        const Affine &inherited = m_motions.of(m_after.scene().parents[node]), &own = m_motions.of(node);
+        const Affine& world = m_before.world(partner);
+        const Affine from = compose(inherited, world),
+                     to = isSingular(world) ? m_after.world(node) : compose(own, world);
+        const double distance =
+            std::max(glm::distance(from[3], to[3]), displacement(inherited, own, m_before.subtreeBox(partner)));
+        add(Kind::Moved, partner, node,
+            tr("{} was {}.", subject(node), describeMotion(from, to, m_tolerances.at(node).noise)), distance);
+    }
+
+    void listDrawing(int partner, int node) {
+        const bool drew = !m_before.instanceBox(partner).empty(), draws = !m_after.instanceBox(node).empty();
+        if (drew != draws)
+            add(Kind::Geometry, partner, node,
+                draws ? tr("{} has a mesh, and had none.", subject(node)) : tr("{} has lost its mesh.", subject(node)));
+        if (!drew || !draws)
+            return;
+        SurfaceVerdict verdict = m_drawings.compare(node, m_motions.of(node), true);
+        // Scaling up from flat is no motion that could be applied, and was listed as a move.
+        if (m_drawings.sameMesh(node) && m_motions.moved(node) && isSingular(m_before.world(partner)))
+            verdict.reshaped = false;
+        if (verdict.sameShape() && verdict.samePaint())
+            return;
+        addSurfaceDifferences(
+            m_differences, {Kind::Geometry, partner, node, m_after.scene().names[node]}, subject(node), verdict,
+            describeShape(verdict, m_tolerances.at(node), m_before.triangleCount(partner), m_after.triangleCount(node)),
+            m_looks);
+    }
+
+    const Evaluation& m_before;
+    const Evaluation& m_after;
+    const Matching& m_matching;
+    const Looks& m_looks;
+    const Tolerances& m_tolerances;
+    Drawings m_drawings;
+    Motions m_motions;
+    std::vector<Difference> m_differences;
+};
+
+Surface wholeSurface(const Evaluation& evaluation) {
+    Surface surface;
+    for (int node = 0; node < evaluation.nodeCount(); ++node) {
+        const Drawing drawing = evaluation.drawing(node);
+        for (const Affine& placement : drawing.placements)
+            surface.add(*drawing.mesh, placement);
+    }
+    return surface;
+}
+
+std::vector<Difference> compareWholes(const Evaluation& before, const Evaluation& after, const Looks& looks,
+                                      const Tolerance& tolerance) {
+    const SurfaceVerdict verdict = compareSurfaces(wholeSurface(before), wholeSurface(after), looks, tolerance);
+    std::vector<Difference> differences;
+    addSurfaceDifferences(differences, {}, tr("The scene"), verdict,
+                          describeShape(verdict, tolerance, before.triangleCount(), after.triangleCount()), looks);
+    return differences;
+}
+
+} // namespace
+
+std::string_view kindName(Kind kind) {
+    constexpr std::array names{"added", "removed", "renamed", "reparented", "moved", "geometry", "material"};
+    return names[int(kind)];
+}
+
+std::vector<Difference> compare(const Evaluation& before, const Evaluation& after, const CompareOptions& options) {
+    const Looks looks(before.scene(), after.scene(), options);
+    const Tolerances tolerances(before, after, options.tolerance);
+    if (!options.nodes)
+        return compareWholes(before, after, looks, tolerances.overall());
+
+    const std::optional<Matching> byIndex = matchByIndex(before.scene(), after.scene());
+    if (!byIndex)
+        return Lister(before, after, matchNodes(before, after), looks, tolerances).run(false);
+    std::vector<Difference> differences = Lister(before, after, *byIndex, looks, tolerances).run(true);
+    // It takes two differences for nodes of one name to have merely changed places in the file.
+    if (differences.size() < 2)
+        return differences;
+    const Matching matching = matchNodes(before, after);
+    if (matching == *byIndex)
+        return differences;
+    std::vector<Difference> others = Lister(before, after, matching, looks, tolerances).run(false);
+    return others.size() < differences.size() ? others : differences;
+}
+
+} // namespace cgscene
