@@ -2,6 +2,8 @@
 
 #include "assimp/assimp.h"
 #include "cgscene/cgscene.h"
+#include "collada/collada.h"
+#include "fbxwriter/fbxwriter.h"
 #include "gltf/gltf.h"
 #include "obj/obj.h"
 #include "ply/ply.h"
@@ -15,12 +17,13 @@ const std::vector<Format>& formats() {
     constexpr std::uint32_t look = Materials | Textures | PbrMaps | VertexColors | Points | Lines;
     constexpr std::uint32_t gltf = Hierarchy | Names | GpuInstances | look | Lenses | Lights | Skins | Morphs |
                                    Animations | Properties | SourceData;
+    constexpr std::uint32_t rich = Hierarchy | Names | Materials | Textures | VertexColors | Lenses | Lights;
     static const std::vector<Format> table = {
         {"glTF binary", {"glb", "vrm"}, readGltf, writeGlb, gltf, isGlb},
         {"glTF", {"gltf"}, readGltf, writeGltf, gltf},
         {"CGSCENE1", {"cgscene", "txt"}, readCgscene, writeCgscene, Hierarchy | Names | Shear | look, isCgscene},
-        {"FBX", {"fbx"}, readWithAssimp},
-        {"COLLADA", {"dae"}, readWithAssimp},
+        {"FBX", {"fbx"}, readWithAssimp, writeFbx, rich | Skins | Morphs | Animations | Properties},
+        {"COLLADA", {"dae"}, readWithAssimp, writeCollada, rich | Shear | Lines},
         {"Wavefront OBJ", {"obj"}, readObj, writeObj, Names | Materials | Textures | VertexColors | Points | Lines},
         {"STL", {"stl"}, readStl, writeStl},
         {"PLY", {"ply"}, readPly, writePly, VertexColors | Points | Lines},

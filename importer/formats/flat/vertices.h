@@ -19,6 +19,11 @@ bool isFinite(const Vector& vector) {
     return vector * typename Vector::value_type(0) == Vector(0);
 }
 
+template <class Vector>
+Vector finiteOrZero(const Vector& vector) {
+    return isFinite(vector) ? vector : Vector(0);
+}
+
 /// Of unit length, or zero if it has no direction.
 inline glm::vec3 unitOrZero(const glm::dvec3& direction) {
     const double length = glm::length(direction);

@@ -1,5 +1,6 @@
 #include "mtl.h"
 
+#include "formats/flat/merged.h"
 #include "formats/flat/output.h"
 #include "formats/flat/phong.h"
 
@@ -58,7 +59,7 @@ private:
 
 Bytes encodeMaterials(const WriteContext& context, std::span<const std::string> names) {
     const Table<Material>& materials = context.evaluation.scene().materials;
-    const Material plain{.baseColor = {0.8F, 0.8F, 0.8F, 1}};
+    const Material plain = plainMaterial();
     LibraryWriter writer(context);
     for (int i = 0; i < std::ssize(names); ++i) {
         if (!names[i].empty())

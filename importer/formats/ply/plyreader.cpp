@@ -117,7 +117,7 @@ private:
             const std::size_t at = 2 * std::size_t(order[i]);
             const glm::vec2 uv =
                 at + 1 < record.uvList.size() ? flippedUv({record.uvList[at], record.uvList[at + 1]}) : glm::vec2(0);
-            corners.uvs.push_back(isFinite(uv) ? uv : glm::vec2(0));
+            corners.uvs.push_back(finiteOrZero(uv));
         }
         addColors(record, corners);
     }
@@ -217,8 +217,8 @@ private:
                 normals[record.index] = unitOrZero({v[NormalX], v[NormalY], v[NormalZ]});
             if (color)
                 colors[record.index] = color(record);
-            if (const glm::vec2 uv = flippedUv({v[U], v[V]}); !uvs.empty())
-                uvs[record.index] = isFinite(uv) ? uv : glm::vec2(0);
+            if (!uvs.empty())
+                uvs[record.index] = finiteOrZero(flippedUv({v[U], v[V]}));
         };
         const std::vector<Run>& runs = m_body.runs(element);
         forEachPiece(runs.size(), m_context.progress.part(0, 0.4),
