@@ -6,6 +6,7 @@
 
 namespace cgscene {
 
+class Evaluation;
 struct ReadContext;
 struct Scene;
 struct WriteContext;
@@ -39,6 +40,8 @@ struct Format {
     std::uint32_t keeps = 0;                      ///< Features.
     /// Whether a file that starts with these bytes is certainly of this format, whatever its name. May be null.
     bool (*recognises)(std::string_view start) = nullptr;
+    /// For a format with rules beyond its features: returns a scene that obeys them, or throws `not-representable`.
+    Scene (*fit)(const Evaluation&, bool bake) = nullptr;
 };
 
 /// The one table of formats, behind the dialogs, `cgscene formats`, the loss report and the docs.

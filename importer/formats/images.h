@@ -11,10 +11,16 @@ std::string imageType(const Bytes& encoded);
 /// "png" for "image/png", and so on.
 std::string imageExtension(std::string_view mimeType);
 
+/// A file name for the image that is safe on any system.
+std::string imageFileName(const Image& image);
+
 /// Null if the image cannot be decoded.
 std::shared_ptr<const Pixels> decodeImage(const Image& image);
 
-/// Gives every image its pixels, on all cores, and warns of those that have none to give.
+/// Warns of images that cannot be shown, as far as their headers and endings tell, and reports those past the limit.
+void checkImages(const Scene& scene, Diagnostics& diagnostics);
+
+/// Gives every image its pixels, on all cores, and warns of the damage that only decoding finds.
 void decodeImages(Scene& scene, Diagnostics& diagnostics);
 
 Bytes encodePng(const Pixels& pixels);

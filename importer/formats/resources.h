@@ -23,20 +23,30 @@ public:
     /// name if its path is stale. One that is not found comes back `missing()`, with a warning.
     Image loadImage(std::string_view reference);
 
+    /// Counts files that were read by other means among `files()`.
+    void addFiles(const std::vector<Path>& files) { m_files.insert(m_files.end(), files.begin(), files.end()); }
+
     /// Every file that was found.
     const std::vector<Path>& files() const { return m_files; }
     /// Every reference that was not.
     const std::vector<std::string>& unresolved() const { return m_unresolved; }
 
 private:
-    std::vector<Path> filesNamed(const std::string& name, const Path& root, bool withParent);
+    /// Files by their name in lower case.
+    using Listing = std::multimap<std::string, Path>;
 
-    Path m_folder;
-    std::vector<Path> m_searchPaths;
+    std::vector<Path> spelledPlaces(const std::vector<Path>& spellings) const;
+    std::vector<Path> namesakes(const Path& root, const std::vector<Path>& spellings);
+    bool mayRead(const Path& file, bool isImage) const;
+    bool fillImage(Image& image, const Path& file);
+
+    std::vector<Path> m_roots; ///< The model's folder, then the search paths.
     Diagnostics& m_diagnostics;
     std::vector<Path> m_files;
     std::vector<std::string> m_unresolved;
-    std::map<Path, std::multimap<std::string, Path>> m_listings;
+    std::map<Path, Listing> m_listings;
+    std::map<Path, Image> m_imagesByFile;
+    std::map<std::string, Image, std::less<>> m_imagesByReference;
 };
 
 } // namespace cgscene

@@ -18,6 +18,9 @@ struct WriteContext {
     /// file has it.
     std::function<std::string(std::string_view wishedName, Bytes content)> addSideFile;
     Progress progress;
+    /// For a side file that readers find by its name alone. Replaces that file, or removes it if there is no content.
+    std::function<void(const std::string& name, Bytes content)> replaceSideFile;
+    std::string target; ///< The path that the file will have.
 
     /// Adds one of the scene's images as a side file, named after it.
     std::string addImage(int image) const;
