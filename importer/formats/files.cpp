@@ -4,6 +4,7 @@
 #include "scene/diagnostic.h"
 #include "scene/parallel.h"
 
+#include <QCoreApplication>
 #include <QFile>
 #include <QStringDecoder>
 
@@ -34,6 +35,22 @@ Bytes readFile(const Path& path) {
             fail(Code::Malformed, tr("{} could not be read to its end. Is it still being saved?", path.string()));
     });
     return padded(std::move(content), size);
+}
+
+void replaceFile(const Path& path, std::string_view content) {
+    const Path partial = path.string() + fmt::format(".{}.partial", QCoreApplication::applicationPid());
+    QFile file(partial);
+    std::error_code error;
+    const bool written = file.open(QFile::WriteOnly | QFile::NewOnly) &&
+                         file.write(content.data(), std::ssize(content)) == std::ssize(content) && file.flush();
+    if (written)
+        std::filesystem::rename(partial, path, error);
+    if (written && !error)
+        return;
+    const std::string why = written ? error.message() : file.errorString().toStdString();
+    if (file.isOpen())
+        file.remove();
+    fail(Code::WriteFailed, tr("Cannot write {}: {}.", path.string(), why));
 }
 
 std::string extensionOf(const Path& path) {

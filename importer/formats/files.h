@@ -14,6 +14,9 @@ constexpr std::size_t readPadding = 64;
 /// A copy of the whole file, which no later change to it can disturb. Throws `missing-file` or `too-large`.
 Bytes readFile(const Path& path);
 
+/// Writes a file under another name and renames it, so that a failure leaves the old one. Throws `write-failed`.
+void replaceFile(const Path& path, std::string_view content);
+
 /// Lower case, without the dot.
 std::string extensionOf(const Path& path);
 

@@ -1,0 +1,70 @@
+#include "verify.h"
+
+#include "formats/gltf/source.h"
+#include "formats/importer.h"
+#include "scene/compare.h"
+
+#include <algorithm>
+
+namespace cgscene {
+namespace {
+
+[[noreturn]] void drift(const std::string& how, std::vector<int> nodes = {}) {
+    fail(Code::VerifyFailed, tr("The file did not read back as the scene, so it was not kept. {}", how),
+         std::move(nodes));
+}
+
+void verifyCount(const Scene& wanted, const Scene& got, int Attachments::*index, const std::string& many) {
+    const auto count = [&](const Scene& scene) {
+        return std::ranges::count_if(scene.attachments, [&](const auto& entry) { return entry.second.*index >= 0; });
+    };
+    if (count(wanted) != count(got))
+        drift(tr("It has {} {} instead of {}.", count(got), many, count(wanted)));
+}
+
+void verifyNodes(const Evaluation& written, const Evaluation& read) {
+    for (const Difference& difference : compare(written, read, {.materials = false})) {
+        // Some formats need a name for every node.
+        if (difference.kind != Difference::Kind::Renamed || !written.scene().names[difference.before].empty())
+            drift(difference.message, std::vector(difference.before >= 0, difference.before));
+    }
+    verifyCount(written.scene(), read.scene(), &Attachments::lens, tr("cameras"));
+    verifyCount(written.scene(), read.scene(), &Attachments::light, tr("lights"));
+}
+
+} // namespace
+
+void verifyExtent(const Evaluation& wanted, const Evaluation& got) {
+    if (wanted.triangleCount() != got.triangleCount())
+        drift(tr("It has {} instead of {}.", counted(got.triangleCount(), tr("triangle"), tr("triangles")),
+                 wanted.triangleCount()));
+    const Box a = wanted.tightSceneBox(), b = got.tightSceneBox();
+    if (a == b)
+        return;
+    if (a.empty() || b.empty())
+        drift(tr("Only one of them has anything to draw."));
+    // Single precision may cost its due, but not a visible part of the scene.
+    const double size = glm::length(a.size()), rounding = 1e-6 * glm::length(a.center());
+    const double distance = std::max(glm::distance(a.min, b.min), glm::distance(a.max, b.max));
+    if (distance > 1e-4 * size + (size > 0 ? std::min(rounding, 1e-3 * size) : rounding))
+        drift(tr("Its bounds are off by {}.", lengthText(distance)) +
+              (distance <= rounding ? tr(" The format's numbers are too coarse this far from the origin.") : ""));
+}
+
+void verify(const Evaluation& written, const Path& file, const Format& format, const Progress& progress) {
+    const auto* source = dynamic_cast<const gltf::Source*>(written.scene().source.get());
+    const Imported read = importScene(
+        file, {.scene = source && source->shownScene >= 0 ? std::optional(source->shownScene) : std::nullopt},
+        progress);
+    progress.throwIfCancelled();
+    for (const Diagnostic& diagnostic : read.diagnostics) {
+        if (diagnostic.severity == Severity::Error || diagnostic.code == Code::MissingTexture ||
+            diagnostic.code == Code::MissingFile)
+            drift(diagnostic.message);
+    }
+    if (format.keeps & Hierarchy)
+        verifyNodes(written, *read.evaluation);
+    verifyExtent(written, *read.evaluation);
+}
+
+} // namespace cgscene

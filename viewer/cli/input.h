@@ -1,0 +1,19 @@
+#pragma once
+
+#include "formats/importer.h"
+#include "report.h"
+
+/// The options that say how a scene is opened, edited and posed, and the code that obeys them.
+namespace cgscene::cli {
+
+Options importOptions();
+/// --unit-scale and --up.
+Options spaceOptions();
+/// The space options too.
+Options editOptions();
+Options poseOptions();
+
+/// Imports a file and applies whichever of those options were given. A rejection ends the report's work.
+Imported open(const std::string& file, const Arguments& arguments, Report& report, bool decodeImages = false);
+
+} // namespace cgscene::cli
