@@ -4,6 +4,7 @@
 #include "cgscene/cgscene.h"
 #include "collada/collada.h"
 #include "fbxwriter/fbxwriter.h"
+#include "flat/portable.h"
 #include "gltf/gltf.h"
 #include "obj/obj.h"
 #include "ply/ply.h"
@@ -28,9 +29,15 @@ const std::vector<Format>& formats() {
          Hierarchy | Names | Shear | look,
          isCgscene,
          fitCgscene},
-        {"FBX", {"fbx"}, readWithAssimp, writeFbx, rich | Skins | Morphs | Animations | Properties},
-        {"COLLADA", {"dae"}, readWithAssimp, writeCollada, rich | Shear | Lines},
-        {"Wavefront OBJ", {"obj"}, readObj, writeObj, Names | Materials | Textures | VertexColors | Points | Lines},
+        {"FBX", {"fbx"}, readWithAssimp, writeFbx, rich | Skins | Morphs | Animations | Properties, nullptr, fitFbx},
+        {"COLLADA", {"dae"}, readWithAssimp, writeCollada, rich | Shear | Lines, nullptr, withPortableTextures},
+        {"Wavefront OBJ",
+         {"obj"},
+         readObj,
+         writeObj,
+         Names | Materials | Textures | VertexColors | Points | Lines,
+         nullptr,
+         withPortableTextures},
         {"STL", {"stl"}, readStl, writeStl},
         {"PLY", {"ply"}, readPly, writePly, VertexColors | Points | Lines},
         {"3MF", {"3mf"}, readWithAssimp},

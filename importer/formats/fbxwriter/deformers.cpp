@@ -149,7 +149,7 @@ void addSkin(Section& out, const Layout& layout, int geometry, const MergedMesh&
     out.connect(skinId, idOf(Kind::Geometry, geometry));
 
     const Affine unshape = inverseOrIdentity(bindShape(layout, node, bindSpace));
-    std::map<Id, Affine> bindWorlds{{layout.meshModel(node), compose(bindSpace, unshape)}};
+    std::map<Id, Affine> bindWorlds{{idOf(Kind::Model, node), compose(bindSpace, unshape)}};
     const std::vector<Cluster> clusters = clustersOf(mesh, skin.joints.size());
     Armatures armatures(layout);
     for (std::size_t i = 0; i < clusters.size(); ++i) {

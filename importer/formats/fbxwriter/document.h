@@ -11,7 +11,6 @@ enum class Kind {
     Document,
     Model,
     Attribute,
-    Holder,
     Geometry,
     Material,
     Texture,

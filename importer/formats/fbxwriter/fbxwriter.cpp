@@ -27,7 +27,7 @@ void writeFbx(const WriteContext& context) {
                 [&](Section& out, int geometry) { addGeometry(out, layout, geometry, spaces[geometry]); });
     addSections(scene.nodeCount(), 1024, context.progress.part(0.5, 0.7),
                 [&](Section& out, int node) { addModel(out, layout, node); });
-    addMaterials(sections.emplace_back(), layout, context.stem);
+    addMaterials(sections.emplace_back(), layout);
 
     // Takes are told apart by name.
     UniqueNames names;

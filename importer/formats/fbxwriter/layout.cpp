@@ -71,17 +71,10 @@ std::vector<Role> Layout::roles(int node) const {
     return found;
 }
 
-Id Layout::meshModel(int node) const {
-    return isJoint(node) ? idOf(Kind::Holder, node, int(Role::Mesh)) : idOf(Kind::Model, node);
-}
-
-glm::dmat3 Layout::axes(Role role) {
-    const glm::dvec3 x(1, 0, 0), y(0, 1, 0), z(0, 0, 1);
-    return role == Role::Camera ? glm::dmat3(-z, y, x) : role == Role::Light ? glm::dmat3(x, z, -y) : glm::dmat3(1);
-}
-
 glm::dmat3 Layout::axes(int node) const {
-    return node >= 0 && scene.attachments->contains(node) ? axes(roles(node).front()) : glm::dmat3(1);
+    const glm::dvec3 x(1, 0, 0), y(0, 1, 0), z(0, 0, 1);
+    const Attachments& attachments = scene.attachmentsOf(node);
+    return attachments.lens >= 0 ? glm::dmat3(-z, y, x) : attachments.light >= 0 ? glm::dmat3(x, z, -y) : glm::dmat3(1);
 }
 
 Trs Layout::inFileAxes(int node, const Trs& local) const {

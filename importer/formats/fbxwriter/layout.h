@@ -8,6 +8,11 @@ namespace cgscene::fbxwriter {
 /// What an FBX model can carry one of.
 enum class Role { Null, Joint, Mesh, Camera, Light };
 
+inline std::string_view subtypeOf(Role role) {
+    constexpr std::array<std::string_view, 5> subtypes{"Null", "LimbNode", "Mesh", "Camera", "Light"};
+    return subtypes[std::size_t(role)];
+}
+
 /// FBX keeps skins and morph weights with the geometry, so a node that has its own gets a copy.
 struct Geometry {
     int mesh;
@@ -22,13 +27,12 @@ class Layout {
 public:
     explicit Layout(const Evaluation& evaluation);
 
-    /// All that the node carries. The first is its own model's, and each further one needs a child model to hold it.
+    /// All that the node carries: after `fitFbx`, one thing.
     std::vector<Role> roles(int node) const;
-    /// The model that draws the node's mesh.
-    Id meshModel(int node) const;
+
     /// The node's axes in the file, in terms of its own: an FBX camera looks down +X, and a light down -Y.
     glm::dmat3 axes(int node) const;
-    static glm::dmat3 axes(Role role);
+
     /// A local transform of the node, for its own and its parent's axes in the file.
     Trs inFileAxes(int node, const Trs& local) const;
     Affine worldInFile(int node) const;
@@ -51,7 +55,7 @@ private:
 void addModel(Section& out, const Layout& layout, int node);
 /// With its morph targets and its skin, for which `bindSpace` comes from `bindSpaces`.
 void addGeometry(Section& out, const Layout& layout, int geometry, const Affine& bindSpace);
-void addMaterials(Section& out, const Layout& layout, const std::string& stem);
+void addMaterials(Section& out, const Layout& layout);
 Take addTake(Section& out, const Layout& layout, int animation, const std::string& name, const Progress& progress);
 
 /// For each geometry, what takes its vertices to where they were in the world when it was bound to its skin.

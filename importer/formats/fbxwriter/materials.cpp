@@ -1,6 +1,8 @@
 #include "layout.h"
 
+#include "formats/files.h"
 #include "formats/flat/phong.h"
+#include "formats/flat/vertices.h"
 #include "formats/images.h"
 
 #include <algorithm>
@@ -9,21 +11,11 @@
 namespace cgscene::fbxwriter {
 namespace {
 
-/// Readers unpack an embedded image under its name, so that must be a plain one.
-std::string plainFileName(std::string name, std::string_view otherwise) {
-    std::ranges::replace_if(
-        name,
-        [](unsigned char c) {
-            return c < ' ' || std::string_view(R"(/\:*?"<>|.)").find(char(c)) != std::string_view::npos;
-        },
-        '_');
-    return name.empty() ? std::string(otherwise) : name;
-}
+constexpr std::string_view folder = "textures/";
 
 class MaterialWriter {
 public:
-    MaterialWriter(Section& out, const Scene& scene, const std::string& stem)
-        : m_out(out), m_scene(scene), m_folder(plainFileName(stem, "textures") + ".fbm/") {}
+    MaterialWriter(Section& out, const Scene& scene) : m_out(out), m_scene(scene) {}
 
     /// As Blender reads and writes them; FBX itself has no roughness or metalness.
     void add(int index, const Material& material) {
@@ -69,7 +61,7 @@ private:
         if (!texture)
             return;
         const std::string& file = embed(texture.image);
-        const std::string_view name = std::string_view(file).substr(m_folder.size());
+        const std::string_view name = std::string_view(file).substr(folder.size());
         const Id id = idOf(Kind::Texture, index + 1, slot);
         m_out.object("Texture", id, name, "Texture", "", [&] {
             m_out.leaf("Type", {"TextureVideoClip"});
@@ -79,6 +71,8 @@ private:
                 m_out.property("UVSet", "KString", "", {uvSetName(texture.uvSet)});
                 m_out.property("WrapModeU", "enum", "", {int(texture.wrapU == Wrap::Clamp)});
                 m_out.property("WrapModeV", "enum", "", {int(texture.wrapV == Wrap::Clamp)});
+                m_out.property("Translation", "Vector", "A", glm::dvec3(flippedOffset(texture), 0));
+                m_out.property("Scaling", "Vector", "A", glm::dvec3(texture.scale, 1));
                 m_out.property("UseMaterial", "bool", "", {1});
             });
             m_out.leaf("Media", {Section::fullName(name, "Video")});
@@ -95,11 +89,13 @@ private:
         std::string& file = entry->second;
         if (!isNew)
             return file;
-        const Image image = asPngOrJpeg(m_scene.images[index]);
-        // In lower case, since they may be unpacked where case does not tell files apart.
-        const std::string wished = plainFileName(image.name, "image"), unique = m_names.claim(lowerCase(wished));
-        const std::string name = wished + unique.substr(wished.size()) + '.' + imageExtension(image.mimeType);
-        file = m_folder + name;
+        const Image& image = m_scene.images[index];
+        // Readers unpack it under this name, maybe where letter case does not tell files apart.
+        const Path wished = imageFileName(image);
+        const std::string stem = wished.stem().string();
+        const std::string name =
+            stem + m_names.claim(lowerCase(stem)).substr(stem.size()) + wished.extension().string();
+        file = std::string(folder) + name;
         m_out.object("Video", idOf(Kind::Video, index), name, "Video", "Clip", [&] {
             m_out.leaf("Type", {"Clip"});
             m_out.properties([&] { m_out.property("Path", "KString", "", {file}); });
@@ -113,20 +109,20 @@ private:
 
     Section& m_out;
     const Scene& m_scene;
-    std::string m_folder;
+
     std::map<int, std::string> m_files;
     UniqueNames m_names;
 };
 
 } // namespace
 
-void addMaterials(Section& out, const Layout& layout, const std::string& stem) {
+void addMaterials(Section& out, const Layout& layout) {
     std::set<int> used;
     for (const Geometry& geometry : layout.geometries) {
         if (geometry.hasMaterials())
             used.insert(geometry.materials.begin(), geometry.materials.end());
     }
-    MaterialWriter writer(out, layout.scene, stem);
+    MaterialWriter writer(out, layout.scene);
     for (const int material : used)
         writer.add(material, material < 0 ? plainMaterial() : layout.scene.materials[material]);
 }

@@ -53,11 +53,6 @@ void addLight(Section& out, const Light& light) {
     out.leaf("GeometryVersion", {124});
 }
 
-std::string_view subtypeOf(Role role) {
-    constexpr std::array<std::string_view, 5> subtypes{"Null", "LimbNode", "Mesh", "Camera", "Light"};
-    return subtypes[std::size_t(role)];
-}
-
 void connectMesh(Section& out, const Layout& layout, int node, Id model) {
     const Geometry& geometry = layout.geometries[layout.geometryOf[node]];
     out.connect(idOf(Kind::Geometry, layout.geometryOf[node]), model);
@@ -70,7 +65,7 @@ void connectMesh(Section& out, const Layout& layout, int node, Id model) {
 void addAttribute(Section& out, const Layout& layout, int node, Role role, Id model) {
     const Scene& scene = layout.scene;
     const Attachments& attachments = scene.attachmentsOf(node);
-    const Id id = idOf(Kind::Attribute, node, int(role));
+    const Id id = idOf(Kind::Attribute, node);
     const std::string& own = role == Role::Camera  ? scene.lenses[attachments.lens].name
                              : role == Role::Light ? scene.lights[attachments.light].name
                                                    : scene.names[node];
@@ -92,54 +87,33 @@ bool showsBackFaces(const Layout& layout, int node) {
     });
 }
 
-struct Model {
-    Id id;
-    Id parent;
-    std::string_view name;
-    Role role;
-    Trs local;
-    std::string_view properties;
-};
-
-void add(Section& out, const Layout& layout, int node, const Model& model) {
-    // Plain products of matrices, where the default would treat a parent's scale apart.
-    constexpr int inheritWholeMatrix = 1;
-    out.object("Model", model.id, model.name, "Model", subtypeOf(model.role), [&] {
-        out.leaf("Version", {232});
-        out.properties([&] {
-            out.property("InheritType", "enum", "", {inheritWholeMatrix});
-            out.property("DefaultAttributeIndex", "int", "", {0});
-            out.property("Lcl Translation", "Lcl Translation", "A", model.local.translation);
-            out.property("Lcl Rotation", "Lcl Rotation", "A", degreesFromRotation(model.local.rotation));
-            out.property("Lcl Scaling", "Lcl Scaling", "A", model.local.scale);
-            out.userProperties(model.properties);
-        });
-        out.leaf("Shading", {true});
-        out.leaf("Culling", {model.role != Role::Mesh || showsBackFaces(layout, node) ? "CullingOff" : "CullingOnCCW"});
-    });
-    out.connect(model.id, model.parent);
-    if (model.role == Role::Mesh)
-        connectMesh(out, layout, node, model.id);
-    else
-        addAttribute(out, layout, node, model.role, model.id);
-}
-
 } // namespace
 
 void addModel(Section& out, const Layout& layout, int node) {
     const Scene& scene = layout.scene;
-    const std::vector<Role> roles = layout.roles(node);
-    const Id id = idOf(Kind::Model, node),
-             parent = scene.parents[node] < 0 ? rootId : idOf(Kind::Model, scene.parents[node]);
-    add(out, layout, node,
-        {id, parent, scene.names[node], roles[0], layout.inFileAxes(node, scene.locals[node].parts()),
-         scene.attachmentsOf(node).properties});
-    for (const Role role : std::span(roles).subspan(1)) {
-        const Trs turn{.rotation = glm::quat_cast(glm::transpose(layout.axes(node)) * Layout::axes(role))};
-        add(out, layout, node,
-            {idOf(Kind::Holder, node, int(role)), id, fmt::format("{} {}", scene.names[node], subtypeOf(role)), role,
-             turn});
-    }
+    const Role role = layout.roles(node).front();
+    const Trs local = layout.inFileAxes(node, scene.locals[node].parts());
+    const Id id = idOf(Kind::Model, node);
+    // Plain products of matrices, where the default would treat a parent's scale apart.
+    constexpr int inheritWholeMatrix = 1;
+    out.object("Model", id, scene.names[node], "Model", subtypeOf(role), [&] {
+        out.leaf("Version", {232});
+        out.properties([&] {
+            out.property("InheritType", "enum", "", {inheritWholeMatrix});
+            out.property("DefaultAttributeIndex", "int", "", {0});
+            out.property("Lcl Translation", "Lcl Translation", "A", local.translation);
+            out.property("Lcl Rotation", "Lcl Rotation", "A", degreesFromRotation(local.rotation));
+            out.property("Lcl Scaling", "Lcl Scaling", "A", local.scale);
+            out.userProperties(scene.attachmentsOf(node).properties);
+        });
+        out.leaf("Shading", {true});
+        out.leaf("Culling", {role != Role::Mesh || showsBackFaces(layout, node) ? "CullingOff" : "CullingOnCCW"});
+    });
+    out.connect(id, scene.parents[node] < 0 ? rootId : idOf(Kind::Model, scene.parents[node]));
+    if (role == Role::Mesh)
+        connectMesh(out, layout, node, id);
+    else
+        addAttribute(out, layout, node, role, id);
 }
 
 } // namespace cgscene::fbxwriter

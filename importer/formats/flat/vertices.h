@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/material.h"
 #include "scene/mesh.h"
 
 /// What the readers and writers of formats without transforms do to vertices.
@@ -38,6 +39,11 @@ inline glm::vec3 faceNormal(const glm::dvec3& a, const glm::dvec3& b, const glm:
 /// Files put (0, 0) at the bottom of an image, and scenes at the top. This converts either way.
 inline glm::vec2 flippedUv(const glm::dvec2& uv) {
     return {uv.x, 1 - uv.y};
+}
+
+/// A texture's offset for coordinates that count from the other edge of the image. This converts either way.
+inline glm::vec2 flippedOffset(const Texture& texture) {
+    return {texture.offset.x, 1 - texture.scale.y - texture.offset.y};
 }
 
 /// Empty if the primitive has no such set.

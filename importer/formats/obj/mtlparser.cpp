@@ -1,6 +1,7 @@
 #include "mtlparser.h"
 
 #include "formats/flat/textfile.h"
+#include "formats/flat/vertices.h"
 #include "mtl.h"
 
 #include <algorithm>
@@ -122,8 +123,7 @@ private:
         while (parseOption(lowerCase(m_scanner.word()), map))
             before = m_scanner;
         map.path = validUtf8(unquoted(before.rest()));
-        // The file scales from the bottom of the image.
-        map.options.offset.y = 1 - map.options.scale.y - map.options.offset.y;
+        map.options.offset = flippedOffset(map.options);
         return map;
     }
 

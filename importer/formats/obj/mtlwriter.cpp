@@ -3,6 +3,7 @@
 #include "formats/flat/merged.h"
 #include "formats/flat/output.h"
 #include "formats/flat/phong.h"
+#include "formats/flat/vertices.h"
 
 namespace cgscene::obj {
 namespace {
@@ -37,8 +38,7 @@ private:
             return;
         out << keyword;
         if (texture.scale != glm::vec2(1) || texture.offset != glm::vec2(0))
-            out << " -s " << texture.scale << " 1 -o " << texture.offset.x << ' '
-                << 1 - texture.scale.y - texture.offset.y << " 0";
+            out << " -s " << texture.scale << " 1 -o " << flippedOffset(texture) << " 0";
         if (texture.wrapU == Wrap::Clamp && texture.wrapV == Wrap::Clamp)
             out << " -clamp on";
         if (texture.strength != 1)

@@ -61,20 +61,17 @@ std::optional<T> lookUp(const Spellings<T>& spellings, std::string_view word) {
 
 /// Binary data may start with any byte, so the header ends with exactly the line break that its first line has.
 std::size_t headerSize(std::string_view bytes) {
-    constexpr std::string_view mark = "end_header";
-    std::size_t at = bytes.find(mark);
-    while (at != std::string_view::npos) {
-        const char before = bytes[bytes.find_last_not_of(" \t", at - 1)];
-        if (before == '\n' || before == '\r')
-            break;
-        at = bytes.find(mark, at + 1);
-    }
     const std::size_t firstBreak = bytes.find_first_of("\r\n");
-    const bool returnsOnly = at != std::string_view::npos && bytes[firstBreak] == '\r' && bytes[firstBreak + 1] != '\n';
-    at = bytes.find(returnsOnly ? '\r' : '\n', at);
-    if (at == std::string_view::npos)
-        fail(Code::Truncated, tr(R"(The header has no "end_header" line: the file was cut short.)"));
-    return at + 1;
+    const bool returnsOnly =
+        firstBreak < bytes.size() && bytes[firstBreak] == '\r' && bytes.substr(firstBreak, 2) != "\r\n";
+    for (std::size_t start = 0, end = 0; (end = bytes.find(returnsOnly ? '\r' : '\n', start)) < bytes.size();
+         start = end + 1) {
+        const std::string_view line = bytes.substr(start, end - start);
+        const std::string_view word = line.substr(std::min(line.find_first_not_of(" \t"), line.size()));
+        if (isKeyword(word.substr(0, word.find_first_of(" \t\r")), "end_header"))
+            return end + 1;
+    }
+    fail(Code::Truncated, tr(R"(The header has no "end_header" line: the file was cut short.)"));
 }
 
 class HeaderParser {

@@ -1,0 +1,3 @@
+cgscene_test(flatreaders)
+cgscene_test(objreader)
+cgscene_test(writers)

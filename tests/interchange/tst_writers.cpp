@@ -1,0 +1,314 @@
+#include "measures.h"
+
+#include "formats/exporter.h"
+#include "formats/formats.h"
+#include "formats/images.h"
+#include "scene/pose.h"
+
+#include <QTest>
+
+using namespace cgscene;
+using namespace cgscene::test;
+
+namespace {
+
+/// The diagnostics are those of the export if it failed.
+Imported roundTrip(const Scene& scene, const QByteArray& extension) {
+    const Scratch scratch;
+    const Path target = scratch.path("my scène." + extension.toStdString());
+    const Exported exported = exportScene(evaluate(scene), target);
+    return exported.verified ? load(target) : Imported{.diagnostics = exported.diagnostics};
+}
+
+void addRows(std::initializer_list<const char*> extensions) {
+    QTest::addColumn<QByteArray>("extension");
+    for (const char* extension : extensions)
+        QTest::newRow(extension) << QByteArray(extension);
+}
+
+int nodeNamed(const Scene& scene, std::string_view name) {
+    return int(std::ranges::find(scene.names, name) - scene.names.begin());
+}
+
+Channel rotation(int node, Channel::Interpolation interpolation, Array<float> times, Array<float> values) {
+    return {node, Channel::Property::Rotation, interpolation, std::move(times), std::move(values)};
+}
+
+/// A scene with one of everything that a row can claim, except what only glTF holds.
+Scene sampler() {
+    Scene scene;
+    Material paint{.name = "Paint & <Co>", .metallic = 0.75F, .roughness = 0.25F, .alphaMode = AlphaMode::Blend};
+    for (const Material::Slot slot : {Material::BaseColor, Material::Normal, Material::Emissive, Material::Occlusion})
+        paint.textures[slot].image =
+            append(scene.images, {"-s 1 map", {}, "image/png", encodePng({1, 1, {glm::u8vec4(slot, 9, 255, 255)}})});
+    paint.emissive = glm::vec3(1);
+    append(scene.materials, paint);
+    append(scene.materials, {.name = paint.name,
+                             .baseColor = {0.5, 0.25, 0.125, 0.5},
+                             .emissive = {4, 2, 1},
+                             .alphaMode = AlphaMode::Blend});
+
+    MeshData parts = cube(0)->data();
+    const Array<glm::vec3> positions{{2, 0, 0}, {3, 0, 0}, {2, 1, 0}};
+    const Array<glm::vec4> colors{{1, 0, 0, 1}, {0, 0.5, 0, 1}, {0, 0, 1, 1}};
+    parts.primitives.push_back({.material = 1, .indices = {0, 1, 2}, .positions = positions, .colors = colors});
+    parts.primitives.push_back({Topology::Lines, -1, {0, 1}, positions});
+    parts.primitives.push_back({Topology::Points, -1, {2}, positions});
+    const int group = scene.addNode("Group", -1, -1, Trs{{1, 2, 3}});
+    scene.addNode("Parts", group, append(scene.meshes, makeMesh(parts)), Affine(1, 0, 0, 0.5, 1, 0, 0, 0, 1, 0, 0, 0));
+
+    const int joint = scene.addNode("Joint", group);
+    const int body = scene.addNode(
+        "Body", group,
+        append(scene.meshes, makeMesh({.primitives = {{.indices = {0, 1, 2},
+                                                       .positions = positions,
+                                                       .influences = {{std::vector(3, glm::u16vec4(0)),
+                                                                       std::vector(3, glm::vec4(1, 0, 0, 0))}},
+                                                       .targets = {{positions}}}},
+                                       .weights = {0.5}})));
+    const int camera = scene.addNode("Camera"), lamp = scene.addNode("Lamp");
+    auto& attachments = scene.attachments.edit();
+    attachments[body].skin = append(scene.skins, {"Skin", {joint}, {Affine(1)}});
+    attachments[camera].lens = append(scene.lenses, {});
+    attachments[lamp].light = append(scene.lights, {});
+    attachments[group].properties = R"({"part":"A-7"})";
+    append(scene.animations,
+           {"Turn", {rotation(joint, Channel::Interpolation::Linear, {0, 1}, {0, 0, 0, 1, 0, 1, 0, 0})}});
+    return scene;
+}
+
+std::uint32_t featuresIn(const Scene& scene) {
+    std::uint32_t found = 0;
+    const auto note = [&](Feature feature, bool present) { found |= present ? std::uint32_t(feature) : 0; };
+    for (int node = 0; node < scene.nodeCount(); ++node) {
+        note(Hierarchy, scene.parents[node] >= 0);
+        note(Names, scene.names[node] == "Parts");
+        note(Shear, isSheared(scene.locals[node].affine()));
+        note(Properties, scene.attachmentsOf(node).properties.find("A-7") != std::string::npos);
+    }
+    for (const MeshPtr& mesh : scene.meshes) {
+        note(Morphs, mesh->targetCount() > 0);
+        for (const Primitive& primitive : mesh->primitives()) {
+            note(VertexColors, !primitive.colors.empty());
+            note(Points, primitive.topology == Topology::Points);
+            note(Lines, primitive.topology == Topology::Lines);
+        }
+    }
+    for (const Material& material : scene.materials) {
+        note(Materials, material.metallic == 0.75F && std::abs(material.roughness - 0.25) < 1e-5);
+        note(Textures, material.textures[Material::BaseColor] && material.textures[Material::Normal] &&
+                           material.textures[Material::Emissive]);
+        note(PbrMaps, bool(material.textures[Material::Occlusion]));
+    }
+    note(Lenses, !scene.lenses.empty());
+    note(Lights, !scene.lights.empty());
+    note(Skins, !scene.skins.empty());
+    note(Animations, !scene.animations.empty());
+    return found;
+}
+
+/// The largest distance between the boxes of a node in the two scenes, over the first clip.
+double driftInMotion(const Scene& before, const Scene& after, std::string_view name) {
+    double drift = 0;
+    for (int step = 0; step <= 40; ++step) {
+        const auto boxIn = [&](const Scene& scene) {
+            return evaluate(posed(scene, step * 0.0513, std::array{0}))->tightBox(nodeNamed(scene, name));
+        };
+        const Box a = boxIn(before), b = boxIn(after);
+        drift = std::max({drift, glm::distance(a.min, b.min), glm::distance(a.max, b.max)});
+    }
+    return drift;
+}
+
+std::string tableRow(const Format& format) {
+    static const std::vector<std::pair<Feature, std::string>> words{{Hierarchy, "hierarchy"},
+                                                                    {Names, "names"},
+                                                                    {Shear, "shear"},
+                                                                    {GpuInstances, "GPU instances"},
+                                                                    {Materials, "materials"},
+                                                                    {Textures, "textures"},
+                                                                    {PbrMaps, "PBR maps"},
+                                                                    {VertexColors, "vertex colours"},
+                                                                    {Points, "points"},
+                                                                    {Lines, "lines"},
+                                                                    {Lenses, "cameras"},
+                                                                    {Lights, "lights"},
+                                                                    {Skins, "skins"},
+                                                                    {Morphs, "morph targets"},
+                                                                    {Animations, "animation"},
+                                                                    {Properties, "custom properties"},
+                                                                    {SourceData, "glTF source data"}};
+    std::string extensions, kept = format.write ? "triangles" : "import only";
+    std::uint32_t left = format.keeps;
+    for (const std::string& extension : format.extensions)
+        extensions += " `." + extension + '`';
+    for (const auto& [feature, word] : words) {
+        kept += left & feature ? ", " + word : "";
+        left &= ~feature;
+    }
+    return fmt::format("| {} |{} | {}{} |", format.name, extensions, kept, left ? ", a feature without a word" : "");
+}
+
+} // namespace
+
+class TestWriters : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void theManualShowsTheTable() {
+        const Bytes manual = readFile(sourcePath("docs/formats.md"));
+        std::string table = "|---|---|---|\n";
+        for (const Format& format : formats()) {
+            table += tableRow(format) + '\n';
+            QVERIFY2(viewOf(manual).find(table) != std::string_view::npos,
+                     ("The next row should be\n" + tableRow(format) + '\n').c_str());
+        }
+        QVERIFY2(viewOf(manual).find(table + '\n') != std::string_view::npos, "The manual has a row too many.");
+    }
+
+    void rowsClaimExactlyWhatIsKept_data() { addRows({"fbx", "dae", "obj", "stl", "ply"}); }
+    void rowsClaimExactlyWhatIsKept() {
+        QFETCH(QByteArray, extension);
+        const Imported back = roundTrip(sampler(), extension);
+        QVERIFY_OPENED(back);
+        QCOMPARE(complaints(back), QByteArray());
+        QCOMPARE(QByteArray::number(featuresIn(back.evaluation->scene()), 2),
+                 QByteArray::number(back.format->keeps, 2));
+    }
+
+    void forestsKeepTheirPlaceAndFaceOutward_data() { rowsClaimExactlyWhatIsKept_data(); }
+    void forestsKeepTheirPlaceAndFaceOutward() {
+        QFETCH(QByteArray, extension);
+        std::mt19937 random(3);
+        for (const int nodeCount : {8, 40, 1500}) {
+            const EvaluationPtr before = evaluate(randomForest(random, nodeCount));
+            const Imported back = roundTrip(before->scene(), extension);
+            QVERIFY_OPENED(back);
+            QCOMPARE(back.evaluation->triangleCount(), before->triangleCount());
+            QVERIFY(near(back.evaluation->tightSceneBox(), before->tightSceneBox(),
+                         1e-6 * glm::length(before->sceneBox().size())));
+            QVERIFY(std::abs(measure(*back.evaluation).volume / measure(*before).volume - 1) < 1e-4);
+            if (back.format->keeps & Hierarchy)
+                QCOMPARE(back.evaluation->scene().meshes.size(), before->scene().meshes.size());
+        }
+    }
+
+    void mapCoordinatesKeepTheirMillimetres_data() { rowsClaimExactlyWhatIsKept_data(); }
+    void mapCoordinatesKeepTheirMillimetres() {
+        QFETCH(QByteArray, extension);
+        Scene scene;
+        const glm::dvec3 place(431250.011, 87.5, -5412340.022);
+        scene.addNode("Marker", -1, append(scene.meshes, cube()),
+                      Trs{.translation = place, .scale = glm::dvec3(0.003)});
+        const Imported back = roundTrip(scene, extension);
+        QVERIFY_OPENED(back);
+        QVERIFY(near(back.evaluation->tightSceneBox(), {place - 0.003, place + 0.003}, 1e-5));
+    }
+
+    void namesStayText_data() { addRows({"fbx", "dae", "obj"}); }
+    void namesStayText() {
+        QFETCH(QByteArray, extension);
+        Buffer<std::string> names{
+            "椅子",         "Wheel",   "Wheel", "Bolt 3/8\" <A&B>.001", "Model::a#b", "]]>'", std::string(3000, 'n'),
+            "two\nv 1 2 3", "folder\\"};
+        Scene scene;
+        const int mesh = append(scene.meshes, cube());
+        for (const std::string& name : names)
+            scene.addNode(name, -1, mesh, Trs{{3.0 * scene.nodeCount(), 0, 0}});
+        const Imported back = roundTrip(scene, extension);
+        QVERIFY_OPENED(back);
+        if (extension == "obj") {
+            names[7] = "two v 1 2 3";
+            names[8] = "folder/";
+        }
+        QCOMPARE(*back.evaluation->scene().names, names);
+    }
+
+    void camerasAndLightsKeepTheirAim_data() { addRows({"fbx", "dae"}); }
+    void camerasAndLightsKeepTheirAim() {
+        QFETCH(QByteArray, extension);
+        Scene scene;
+        const Trs askew{{1, 2, 3}, rotationFromDegrees({20, 50, -70}), {1, 2, 3}};
+        const int camera = scene.addNode("Camera", -1, -1, askew), lamp = scene.addNode("Lamp", camera, -1, askew);
+        scene.addNode("Shade", lamp, append(scene.meshes, cube()), askew);
+        scene.attachments.edit()[camera].lens =
+            append(scene.lenses, {.fovY = 0.6, .aspect = 1.5, .nearDistance = 0.25, .farDistance = 80});
+        scene.attachments.edit()[lamp].light = append(
+            scene.lights, {.kind = Light::Kind::Spot, .color = {1, 0.5, 0.25}, .intensity = 12, .outerAngle = 0.5});
+        const Imported back = roundTrip(scene, extension);
+        QVERIFY_OPENED(back);
+        const Scene& after = back.evaluation->scene();
+        QCOMPARE(*after.names, *scene.names);
+        for (int node = 0; node < 3; ++node) {
+            for (int column = 0; column < 4; ++column)
+                QVERIFY(near(back.evaluation->world(node)[column], evaluate(scene)->world(node)[column], 1e-5));
+        }
+        const Lens& lens = after.lenses[after.attachmentsOf(camera).lens];
+        QVERIFY(near({lens.fovY, lens.aspect, lens.farDistance / lens.nearDistance}, {0.6, 1.5, 320}, 1e-4));
+        const Light& light = after.lights[after.attachmentsOf(lamp).light];
+        QCOMPARE(light.kind, Light::Kind::Spot);
+        QVERIFY(near(glm::dvec3(light.color) * light.intensity, {12, 6, 3}, 1e-4));
+        QVERIFY(std::abs(light.outerAngle - 0.5) < 1e-4);
+    }
+
+    void fbxPropertiesCannotMoveANode() {
+        Scene scene;
+        scene.addNode("Box", -1, append(scene.meshes, cube()));
+        scene.attachments.edit()[0].properties =
+            R"({"Lcl Translation":[9,9,9],"count":3,"id":9007199254740993,"tags":[1,true]})";
+        const Imported back = roundTrip(scene, "fbx");
+        QVERIFY_OPENED(back);
+        QCOMPARE(back.evaluation->world(0), Affine(1));
+        const QByteArray properties = QByteArray::fromStdString(back.evaluation->scene().attachmentsOf(0).properties);
+        for (const char* member : {R"("count":3)", R"("id":"9007199254740993")", R"("tags":"[1,true]")"})
+            QVERIFY2(properties.contains(member), properties);
+    }
+
+    void fbxKeepsACharacterInMotion() {
+        const Scene before =
+            load(sourcePath("tests/cases/formats/blender-character/character.glb")).evaluation->scene();
+        const Imported back = roundTrip(before, "fbx");
+        QVERIFY_OPENED(back);
+        QCOMPARE(back.evaluation->scene().animations.size(), before.animations.size());
+        QVERIFY(driftInMotion(before, back.evaluation->scene(), "Body") < 1e-3);
+        QVERIFY(driftInMotion(before, back.evaluation->scene(), "Hat") < 1e-3);
+    }
+
+    /// FBX has straight lines between angles, so wide turns, gimbal lock, steps and splines all need more keys.
+    void fbxFollowsEveryInterpolation() {
+        using enum Channel::Interpolation;
+        const Array<float> times{0, 1, 2}, turns{0.5, 0.5, 0.5, 0.5, 0, 0.8F, 0, 0.6F, -0.6F, 0, 0.8F, 0};
+        const Channel spline{0,
+                             Channel::Property::Translation,
+                             CubicSpline,
+                             {0, 2},
+                             {0, 0, 0, 0, 0, 0, 5, 0, 0, 5, 0, 0, 0, 1, 0, 0, 0, 0}};
+        for (const Channel& channel : {rotation(0, Linear, times, turns), rotation(0, Step, times, turns), spline}) {
+            Scene scene;
+            scene.addNode("Box", scene.addNode("Camera"), append(scene.meshes, cube()), Trs{{0.5, 0, 0}});
+            scene.attachments.edit()[0].lens = append(scene.lenses, {});
+            append(scene.animations, {"Move", {channel}});
+            const Imported back = roundTrip(scene, "fbx");
+            QVERIFY_OPENED(back);
+            QVERIFY(driftInMotion(scene, back.evaluation->scene(), "Box") < 2e-3);
+        }
+    }
+
+    void flatFormatsRefuseWhatTheyCannotHold_data() { addRows({"obj", "stl", "ply"}); }
+    void flatFormatsRefuseWhatTheyCannotHold() {
+        QFETCH(QByteArray, extension);
+        Scene scene;
+        scene.addNode("Empty");
+        QCOMPARE(complaints(roundTrip(scene, extension)), QByteArray("not-representable@0"));
+
+        Primitive dense = cube()->primitives()[0];
+        dense.indices = Buffer<std::uint32_t>(900'000, 0);
+        const int mesh = append(scene.meshes, makeMesh({"Dense", {dense}}));
+        for (int i = 0; i < 10'000; ++i)
+            scene.addNode("Copy", -1, mesh);
+        QCOMPARE(complaints(roundTrip(scene, extension)), QByteArray("too-large@0"));
+    }
+};
+
+QTEST_GUILESS_MAIN(TestWriters)
+#include "tst_writers.moc"
