@@ -42,6 +42,7 @@ struct Frame {
     Buffer<glm::u8vec4> rgba; ///< Rows from the top, sRGB, straight alpha.
     double gridSpacing = 0;   ///< Metres between the lines of the grid, if one was drawn.
     bool exact = true;        ///< False if simplified meshes were drawn.
+    int boxesLeftOut = 0;     ///< In view, but too many and too small to be drawn readably.
 };
 
 struct Hit {

@@ -1,0 +1,147 @@
+// Shades each pixel of a tile once, in batches of one shader.
+#include "kernels.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "raster/resolve.cpp"
+#include <hwy/foreach_target.h>
+
+#include "simd-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace cgscene::raster::HWY_NAMESPACE {
+
+/// The records of one shader, and its fragments that wait for a full batch.
+struct Group {
+    const Shader* shader;
+    std::uint32_t begin;
+    std::uint32_t end;
+    ShadingBatch batch;
+};
+
+/// Gives the slot of each entry that shows one of its pixels. Pixels that repeat a neighbour's entry are skipped.
+void markShown(Tile& tile) {
+    std::fill_n(tile.slots.begin(), tile.entryCount, 0);
+    const std::uint32_t* entries = tile.entries();
+    std::uint32_t* slots = tile.slots.data();
+    for (int y = 0, width = tile.rect.width(), height = tile.rect.height(); y < height; ++y) {
+        std::uint32_t firsts[tileStride + lanes];
+        int count = 0;
+        for (int pixel = y * tileStride; pixel < y * tileStride + width; pixel += lanes) {
+            const Ints here = load(entries + pixel);
+            const auto repeats = Or(here == load(entries + pixel - 1), here == load(entries + pixel - tileStride));
+            const Packer pack(allLanes ^ bitsOf(repeats));
+            store(pack.order() + splat(pixel), firsts + count);
+            count += pack.count();
+        }
+        for (int i = 0; i < count; ++i)
+            slots[entries[firsts[i]]] = firsts[i] + 1;
+    }
+    slots[0] = 0;
+}
+
+std::vector<Group> buildGroups(Tile& tile) {
+    struct Span {
+        const Shader* shader;
+        std::uint32_t draw, begin, end;
+    };
+    std::vector<Span> spans;
+    spans.reserve(tile.runs.size());
+    for (std::size_t i = 0; i < tile.runs.size(); ++i) {
+        const Run& run = tile.runs[i];
+        const std::uint32_t end = i + 1 < tile.runs.size() ? tile.runs[i + 1].firstEntry : tile.entryCount;
+        if (end > run.firstEntry)
+            spans.push_back({tile.draws[run.draw].surface->shader.get(), run.draw, run.firstEntry, end});
+    }
+    if (!std::ranges::is_sorted(spans, {}, &Span::shader))
+        std::ranges::stable_sort(spans, {}, &Span::shader);
+
+    std::vector<Group> groups;
+    // Place 0 stands for the background.
+    tile.recordsEnd = RecordLayout::planeSize;
+    for (const Span& span : spans) {
+        const std::uint32_t begin = tile.recordsEnd;
+        buildRecords(tile, tile.draws[span.draw], span.begin, span.end);
+        if (tile.recordsEnd == begin)
+            continue;
+        if (groups.empty() || groups.back().shader != span.shader)
+            groups.push_back({span.shader, begin});
+        groups.back().end = tile.recordsEnd;
+    }
+    return groups;
+}
+
+/// Shades the first `count` fragments, and keeps the few after them.
+HWY_NOINLINE void flush(Tile& tile, Group& group, int count) {
+    ShadingBatch& batch = group.batch;
+    const int kept = batch.count - count;
+    const Ints keptPixels = load(batch.pixels + count), keptRecords = load(batch.records + count);
+    glm::u8vec4 colors[std::size(batch.pixels)];
+    batch.count = count;
+    shade(tile, *group.shader, batch, false, colors);
+    for (int i = 0; i < count; i += lanes) {
+        const std::uint32_t* pixels = batch.pixels + i;
+        if (pixels[lanes - 1] - pixels[0] == lanes - 1 && i + lanes <= count) {
+            std::copy_n(colors + i, lanes, tile.colors + pixels[0]);
+        } else {
+            for (int lane = 0; lane < lanes; ++lane)
+                tile.colors[pixels[lane]] = colors[i + lane];
+        }
+    }
+    store(keptPixels, batch.pixels);
+    store(keptRecords, batch.records);
+    batch.count = kept;
+}
+
+void resolve(Tile& tile, const glm::u8vec4& background) {
+    markShown(tile);
+    std::vector<Group> groups = buildGroups(tile);
+    const auto* slots = reinterpret_cast<const std::int32_t*>(tile.slots.data());
+    const Ints backgrounds = splat(std::bit_cast<int>(background));
+    auto group = groups.begin();
+    for (int y = 0, width = tile.rect.width(), height = tile.rect.height(); y < height; ++y) {
+        for (int pixel = y * tileStride; pixel < y * tileStride + width; pixel += lanes) {
+            store(backgrounds, tile.colors + pixel);
+            const Ints entries = load(tile.entries() + pixel);
+            unsigned remaining = bitsOf(entries > splat(0));
+            if (!remaining)
+                continue;
+            const Ints records = GatherIndex(intTag, slots, entries);
+            for (;;) {
+                const unsigned members =
+                    remaining & bitsOf(AndNot(records < splat(int(group->begin)), records < splat(int(group->end))));
+                const Packer pack(members);
+                ShadingBatch& batch = group->batch;
+                const int count = batch.count;
+                store(pack.order() + splat(pixel), batch.pixels + count);
+                store(pack(records), batch.records + count);
+                batch.count = count + pack.count();
+                if (batch.count >= ShadingBatch::size)
+                    flush(tile, *group, ShadingBatch::size);
+                remaining ^= members;
+                if (!remaining)
+                    break;
+                const std::uint32_t record = tile.slots[tile.entries()[pixel + std::countr_zero(remaining)]];
+                group = std::ranges::upper_bound(groups, record, {}, &Group::end);
+            }
+        }
+    }
+    for (Group& rest : groups) {
+        if (rest.batch.count > 0)
+            flush(tile, rest, rest.batch.count);
+    }
+}
+
+} // namespace cgscene::raster::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cgscene::raster {
+
+HWY_EXPORT(resolve);
+
+void shadeVisible(Tile& tile, const glm::u8vec4& background) {
+    HWY_DYNAMIC_DISPATCH(resolve)(tile, background);
+}
+
+} // namespace cgscene::raster
+#endif

@@ -1,0 +1,83 @@
+#include "simplifier.h"
+
+#include <meshoptimizer.h>
+
+namespace cgscene::raster {
+
+namespace {
+
+constexpr std::size_t fewestTriangles = 12;
+
+/// About a quarter of the triangles.
+std::vector<std::uint32_t> simplified(const Primitive& primitive, const Array<std::uint32_t>& indices) {
+    const std::size_t target = std::max(indices.size() / 12, fewestTriangles) * 3;
+    const float* positions = &primitive.positions[0].x;
+    std::vector<std::uint32_t> result(indices.size());
+    std::size_t count = indices.size();
+    // Collapsing edges keeps shapes and seams better, but is too slow for large meshes and stops short on loose faces.
+    if (indices.size() < 300'000) {
+        count = meshopt_simplify(result.data(), indices.data(), indices.size(), positions, primitive.positions.size(),
+                                 sizeof(glm::vec3), target, 0.3F, 0, nullptr);
+    }
+    if (count > target * 2 || count == 0) {
+        count = meshopt_simplifySloppy(result.data(), indices.data(), indices.size(), positions,
+                                       primitive.positions.size(), sizeof(glm::vec3), target, 1, nullptr);
+    }
+    return {result.begin(), result.begin() + std::ptrdiff_t(count)};
+}
+
+std::vector<ClusterTree> draftsOf(const Part& part, const glm::vec3& pivot, const std::stop_token& stop) {
+    std::vector<ClusterTree> drafts;
+    Array<std::uint32_t> indices = part.exact.indices;
+    while (part.look.hasFaces && indices.size() > 3 * 3 * fewestTriangles && !stop.stop_requested()) {
+        std::vector<std::uint32_t> fewer = simplified(*part.primitive, indices);
+        if (fewer.empty() || fewer.size() > indices.size() * 3 / 4)
+            break;
+        indices = std::move(fewer);
+        drafts.push_back(buildClusters(*part.primitive, indices, {.pivot = pivot, .parallel = false}));
+    }
+    return drafts;
+}
+
+} // namespace
+
+void Simplifier::update(const Stage& stage) {
+    const std::scoped_lock lock(m_mutex);
+    for (Job& job : std::exchange(m_done, {})) {
+        const std::shared_ptr<Model> model = job.model.lock();
+        for (std::size_t i = 0; model && i < job.drafts.size(); ++i)
+            model->parts[i].drafts = std::move(job.drafts[i]);
+    }
+    // Not on a model's first frame: a posed mesh has no second one.
+    for (const std::shared_ptr<Model>& model : stage.models()) {
+        if (model && model->draftFrames < 2 && ++model->draftFrames == 2)
+            m_waiting.push_back({model});
+    }
+    if (m_waiting.empty())
+        return;
+    if (!m_thread.joinable())
+        m_thread = std::jthread([this](const std::stop_token& stop) { work(stop); });
+    m_asked.notify_one();
+}
+
+void Simplifier::work(const std::stop_token& stop) {
+    std::unique_lock lock(m_mutex);
+    while (m_asked.wait(lock, stop, [&] { return !m_waiting.empty(); }) && !stop.stop_requested()) {
+        Job job = std::move(m_waiting.front());
+        m_waiting.pop_front();
+        lock.unlock();
+        try {
+            if (const std::shared_ptr<const Model> model = job.model.lock()) {
+                for (const Part& part : model->parts)
+                    job.drafts.push_back(draftsOf(part, model->pivot, stop));
+            }
+        } catch (const std::bad_alloc&) {
+            // The exact mesh still draws.
+            job.drafts.clear();
+        }
+        lock.lock();
+        m_done.push_back(std::move(job));
+    }
+}
+
+} // namespace cgscene::raster

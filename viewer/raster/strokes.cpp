@@ -1,0 +1,49 @@
+#include "strokes.h"
+
+#include "pending.h"
+
+namespace cgscene::raster {
+
+namespace {
+
+void drawPoint(Tile& tile, const glm::vec4& clip, int size, std::uint32_t element) {
+    const glm::vec3 point = glm::vec3(clip) * (1 / clip.w);
+    // One size further on, so that truncating rounds down.
+    const glm::vec2 beyond = glm::vec2(point) - glm::vec2(tile.origin) / float(subpixels) + (1 + 0.5F * float(size));
+    const glm::ivec2 limit(tile.rect.width(), tile.rect.height());
+    if (!(clip.z <= clip.w && beyond.x >= 1 && beyond.y >= 1 && beyond.x < float(limit.x + size) &&
+          beyond.y < float(limit.y + size)))
+        return;
+    const glm::ivec2 first = glm::max(glm::ivec2(beyond) - size, 0), end = glm::min(glm::ivec2(beyond), limit);
+    const std::uint32_t entry = tile.addEntry(element);
+    for (int y = first.y; y < end.y; ++y) {
+        for (int x = first.x; x < end.x; ++x)
+            tile.addFragment(y * tileStride + x, point.z, entry);
+    }
+}
+
+void drawLine(Tile& tile, const glm::vec4& from, const glm::vec4& to, std::uint32_t element) {
+    if (const auto segment = tile.view->project(from, to)) {
+        const std::uint32_t entry = tile.addEntry(element);
+        walkSegment(tile, *segment, [&](int pixel, float depth, Across) { tile.addFragment(pixel, depth, entry); });
+    }
+}
+
+} // namespace
+
+void drawStrokes(Tile& tile, const ClusterTree::Node& cluster) {
+    const Draw& draw = tile.currentDraw();
+    const auto toClip = [&](std::size_t index) {
+        return draw.clip * glm::vec4(draw.primitive->positions[draw.tree->indices[index]] - draw.model->pivot, 1);
+    };
+    const int pointSize = draw.tree->elementCount > 100'000 ? 2 : 3;
+    for (std::size_t element = cluster.first; element < cluster.first + cluster.count; ++element) {
+        if (draw.primitive->topology == Topology::Points)
+            drawPoint(tile, toClip(element), pointSize, std::uint32_t(element));
+        else
+            drawLine(tile, toClip(2 * element), toClip(2 * element + 1), std::uint32_t(element));
+        resolvePendingIfFull(tile);
+    }
+}
+
+} // namespace cgscene::raster

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "scene/material.h"
+
+#include <map>
+
+namespace cgscene::raster {
+
+/// An image, then ever smaller copies of it, down to one texel.
+using MipChain = std::vector<Pixels>;
+
+/// The mip chains of the images that a scene's materials use.
+class TextureSet {
+public:
+    /// A chain that is filled in by `build`. Colours are averaged in linear light, and data as it is.
+    const MipChain* request(const std::shared_ptr<const Pixels>& pixels, bool isColor);
+    /// Takes over the chains that `earlier` has, and computes the others on all cores.
+    void build(const TextureSet& earlier);
+
+private:
+    std::map<std::pair<std::shared_ptr<const Pixels>, bool>, MipChain> m_chains;
+};
+
+/// Stands for an image that cannot be decoded.
+const std::shared_ptr<const Pixels>& placeholderPixels();
+/// Eight by eight squares, redder along u and greener along v, so that stretching, seams and mirroring all show.
+const std::shared_ptr<const Pixels>& checkerPixels();
+
+} // namespace cgscene::raster

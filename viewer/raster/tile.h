@@ -1,0 +1,128 @@
+#pragma once
+
+#include "drawlist.h"
+#include "layers.h"
+#include "outline.h"
+
+/// A tile is drawn in stages, one file each, which all work on a Tile:
+///
+///   traversal   walks instances and clusters, nearest first, and skips the ones that occlusion finds hidden
+///   triangles   and strokes, for points and lines, leave a depth and an entry number at each pixel
+///   resolve     finds the entries that still show, has planes write their records, and sends their pixels to shading
+///   layers      sorts and composites what is blended
+namespace cgscene::raster {
+
+/// A pixel of a tile is numbered y·tileStride + x.
+constexpr int tileStride = TileGrid::maxWidth;
+constexpr int tilePixels = tileStride * TileGrid::maxHeight;
+/// No vector has more lanes. Arrays that vectors are stored into have this much room to spare.
+constexpr int maxLanes = 8;
+
+/// One part of one instance.
+struct Draw {
+    glm::mat4 clip;
+    const Instance* instance;
+    const Model* model;
+    const Primitive* primitive;
+    const ClusterTree* tree;
+    const Surface* surface;
+    bool mirrored;
+    bool outlined;
+};
+
+/// The entries from `firstEntry` up to the next run's are elements of one draw.
+struct Run {
+    std::uint32_t draw;
+    std::uint32_t firstEntry;
+};
+
+/// Triangles of a few pixels, which wait to be rasterized a vector at a time. Corners are in subpixels, not snapped.
+struct SmallTriangles {
+    static constexpr int batch = 32;
+    static constexpr int capacity = batch + ClusterTree::clusterSize + maxLanes;
+
+    int count = 0;
+    alignas(32) float x[3][capacity];
+    alignas(32) float y[3][capacity];
+    alignas(32) float depth[3][capacity];
+    alignas(32) std::uint32_t entries[capacity];
+};
+
+/// Fragments of a cut-out or blended draw, which passed the depth test and wait for their alpha.
+struct PendingFragments {
+    static constexpr int batch = 2048;
+    static constexpr int capacity = batch + tilePixels + maxLanes;
+
+    int count = 0;
+    std::uint32_t pixels[capacity];
+    float depths[capacity];
+    std::uint32_t entries[capacity];
+};
+
+/// One thread's working memory, small enough to stay in its cache.
+struct Tile {
+    static constexpr int cellSize = 16;
+    static constexpr int cellStride = tileStride / cellSize;
+
+    const View* view = nullptr;
+    PixelRect rect;
+    /// Where pixel 0 is sampled, in subpixels from the picture's centre.
+    glm::ivec2 origin{0};
+    bool tintsByNode = false;
+    bool picking = false; ///< Blended surfaces then count as solid wherever they are not wholly clear.
+    float mipScale = 1;   ///< The share of a pixel's area that a sample stands for.
+
+    alignas(64) float depths[tilePixels + 5 * 16];
+    /// A row of zeros comes first, so that every pixel has neighbours to the left and above.
+    alignas(64) std::uint32_t entryRows[tileStride + tilePixels];
+    alignas(64) glm::u8vec4 colors[tilePixels];
+    /// For each square cell, a depth that none of its pixels is farther than.
+    float cellDepths[cellStride * TileGrid::maxHeight / cellSize];
+    Selection selection[tilePixels]; ///< Only kept while something is outlined.
+
+    std::vector<Draw> draws;
+    std::vector<Run> runs;
+    /// The element that each entry stands for. Entry 0 is the background.
+    Buffer<std::uint32_t> elements;
+    std::uint32_t entryCount = 1;
+    /// For each entry: 0 if it does not show; else one of its pixels plus 1, and then the place of its record.
+    Buffer<std::uint32_t> slots;
+    Buffer<float> records;
+    std::uint32_t recordsEnd = 0;
+
+    /// Whether the current run's fragments go straight to `depths`, and not to `pending`.
+    bool opaque = true;
+    SmallTriangles small;
+    PendingFragments pending;
+    Layers layers;
+
+    std::uint32_t* entries() { return entryRows + tileStride; }
+    const std::uint32_t* entries() const { return entryRows + tileStride; }
+    const Draw& currentDraw() const { return draws[runs.back().draw]; }
+
+    void addFragment(std::uint32_t pixel, float depth, std::uint32_t entry) {
+        if (!(depth > depths[pixel]))
+            return;
+        if (opaque) {
+            depths[pixel] = depth;
+            entries()[pixel] = entry;
+        } else {
+            pending.pixels[pending.count] = pixel;
+            pending.depths[pending.count] = depth;
+            pending.entries[pending.count++] = entry;
+        }
+    }
+    void makeRoomForCluster() {
+        const std::size_t needed = entryCount + ClusterTree::clusterSize + maxLanes;
+        if (elements.size() < needed) {
+            elements.resize(2 * needed);
+            slots.resize(2 * needed);
+        }
+    }
+    std::uint32_t addEntry(std::uint32_t element) {
+        elements[entryCount] = element;
+        return entryCount++;
+    }
+};
+
+} // namespace cgscene::raster
