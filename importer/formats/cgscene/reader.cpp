@@ -43,6 +43,9 @@ Scene readCgscene(ReadContext& context) {
     for (Diagnostic& fault : faults)
         fault.line = fault.nodes.empty() ? 0 : lines[fault.nodes.front()].line;
     failOnErrors(std::move(faults));
+    const auto source = std::make_shared<records::Source>();
+    source->records = lines;
+    scene.source = source;
     return scene;
 }
 

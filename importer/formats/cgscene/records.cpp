@@ -91,17 +91,16 @@ public:
                                                  : m_anyComma && !m_pointIsDecimal;
         if (doubtful && mayGroupThousands(text))
             fail(Code::BadNumber,
-                 tr("Line {}: {} is \"{}\", which may be a decimal or thousands. Write decimals with a point, and do "
+                 tr("{} is \"{}\", which may be a decimal or thousands. Write decimals with a point, and do "
                     "not group digits.",
-                    line.number, name, shown(text)),
+                    name, shown(text)),
                  {}, line.number);
         bool isNumber = false;
         const double value = QString(text).replace(',', '.').toDouble(&isNumber);
         // Qt reports overflow and underflow as a failure with the limit for a value.
         const bool beyondDoubles = !isNumber && (std::isinf(value) || isTiny(text));
         if (!beyondDoubles && !(isNumber && std::isfinite(value)))
-            fail(Code::BadNumber,
-                 tr("Line {}: {} is \"{}\", which is not a finite number.", line.number, name, shown(text)), {},
+            fail(Code::BadNumber, tr("{} is \"{}\", which is not a finite number.", name, shown(text)), {},
                  line.number);
         return value;
     }
@@ -109,9 +108,8 @@ public:
     int readWhole(const Line& line, int field, std::string_view name) const {
         const double value = read(line, field, name);
         if (value != std::floor(value))
-            fail(Code::BadNumber,
-                 tr("Line {}: {} is \"{}\", but must be a whole number.", line.number, name, shown(line.fields[field])),
-                 {}, line.number);
+            fail(Code::BadNumber, tr("{} is \"{}\", but must be a whole number.", name, shown(line.fields[field])), {},
+                 line.number);
         return int(std::clamp(value, -2e9, 2e9));
     }
 
@@ -139,38 +137,34 @@ int readHeader(const std::vector<Line>& lines, const Numbers& numbers) {
         fail(Code::BadHeader, tr("The file is empty. It must start with CGSCENE1 and the node count."), {}, 1);
     const Line& line = lines.front();
     if (line.fields.front().toUpper() != "CGSCENE1")
-        fail(Code::BadHeader,
-             tr("Line {}: the file must start with CGSCENE1, not \"{}\".", line.number, shown(line.fields.front())), {},
+        fail(Code::BadHeader, tr("The file must start with CGSCENE1, not \"{}\".", shown(line.fields.front())), {},
              line.number);
     if (line.fields.size() != 2)
         fail(line.fields.size() < 2 ? Code::BadNodeCount : Code::BadHeader,
-             tr("Line {}: CGSCENE1 must be followed by the node count and nothing else.", line.number), {},
-             line.number);
-    const int count = numbers.readWhole(line, 1, tr("the node count"));
+             tr("CGSCENE1 must be followed by the node count and nothing else."), {}, line.number);
+    const int count = numbers.readWhole(line, 1, tr("The node count"));
     if (count < 1 || count > mostNodes)
         fail(Code::BadNodeCount,
-             tr("Line {}: the node count is {}, but must be from 1 to {}.", line.number, shown(line.fields[1]),
-                mostNodes),
-             {}, line.number);
+             tr("The node count is {}, but must be from 1 to {}.", shown(line.fields[1]), mostNodes), {}, line.number);
     return count;
 }
 
 Record readRecord(const Line& line, int node, const Numbers& numbers) {
     if (line.fields.size() != fieldCount)
         fail(line.fields.size() < fieldCount ? Code::Truncated : Code::TrailingData,
-             tr("Line {}: node {} has {}, but needs 9: parent mesh tx ty tz angle sx sy sz.", line.number, node,
+             tr("Node {} has {}, but needs 9: parent mesh tx ty tz angle sx sy sz.", node,
                 counted(line.fields.size(), tr("field"), tr("fields"))),
              {node}, line.number);
-    const auto name = [&](int field) { return tr("{} of node {}", fieldNames[field], node); };
+    const auto name = [&](int field) { return tr("The {} of node {}", fieldNames[field], node); };
     const auto real = [&](int field) {
         const double value = numbers.read(line, field, name(field));
         const bool isScale = field >= 6;
         const double least = isScale ? smallestScale : -largestValue;
         if (value < least || value > largestValue)
-            fail(isScale ? Code::BadScale : Code::OutOfRange,
-                 tr("Line {}: {} is {}, but must be from {} to {}.", line.number, name(field),
-                    shown(line.fields[field]), least, largestValue),
-                 {node}, line.number);
+            fail(
+                isScale ? Code::BadScale : Code::OutOfRange,
+                tr("{} is {}, but must be from {} to {}.", name(field), shown(line.fields[field]), least, largestValue),
+                {node}, line.number);
         return value;
     };
     return {numbers.readWhole(line, 0, name(0)), numbers.readWhole(line, 1, name(1)),
@@ -200,11 +194,10 @@ std::vector<Record> parse(const ReadContext& context) {
                           {},
                           lines.back().number + 1});
     if (given > count)
-        faults.push_back(
-            {Code::TrailingData,
-             tr("Line {}: the header promises {}, but the file goes on.", lines[count + 1].number, promised),
-             {},
-             lines[count + 1].number});
+        faults.push_back({Code::TrailingData,
+                          tr("The header promises {}, but the file goes on.", promised),
+                          {},
+                          lines[count + 1].number});
     failOnErrors(std::move(faults));
 
     std::vector<std::string> habits;

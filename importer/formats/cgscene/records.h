@@ -23,6 +23,11 @@ struct Record {
     Trs transform() const { return {translation, glm::angleAxis(angle, glm::dvec3(0, 0, 1)), scale}; }
 };
 
+/// The angles as they were typed: a rotation keeps neither their last digit nor their whole turns.
+struct Source : SourceDocument {
+    std::vector<Record> records;
+};
+
 /// Throws a Failure with every fault of the text.
 std::vector<Record> parse(const ReadContext& context);
 

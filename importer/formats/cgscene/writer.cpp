@@ -4,24 +4,23 @@
 
 #include <algorithm>
 #include <charconv>
+#include <numbers>
 
 namespace cgscene {
 namespace records {
 namespace {
 
-/// The number with the fewest digits that gives this very rotation, so that an angle comes back as it was typed.
-double shortestAngle(const glm::dquat& rotation) {
+/// An angle that gives this very rotation: the typed one, else whole degrees, else the one with the fewest digits.
+double angleOf(const glm::dquat& rotation, double typed) {
     const double angle = 2 * std::atan2(rotation.z, rotation.w);
-    for (int digits = 1; digits <= 17; ++digits) {
-        for (const double near : {angle, std::nextafter(angle, -7.0), std::nextafter(angle, 7.0)}) {
-            const std::string text = fmt::format("{:.{}g}", near, digits);
-            Record candidate;
-            std::from_chars(text.data(), text.data() + text.size(), candidate.angle);
-            if (candidate.transform().rotation == rotation)
-                return candidate.angle;
-        }
+    std::vector candidates{typed, std::round(glm::degrees(angle)) / 180 * std::numbers::pi};
+    for (int digits = 1; digits <= 15; ++digits) {
+        const std::string text = fmt::format("{:.{}g}", angle, digits);
+        std::from_chars(text.data(), text.data() + text.size(), candidates.emplace_back());
     }
-    return angle;
+    const auto exact =
+        std::ranges::find(candidates, rotation, [](double a) { return Record{.angle = a}.transform().rotation; });
+    return exact == candidates.end() ? angle : *exact;
 }
 
 /// The rule of the format that a transform breaks; empty if there is none.
@@ -43,12 +42,15 @@ std::string brokenRule(const Affine& m) {
 }
 
 /// The transform must break no rule.
-Record recordOf(const Transform& local) {
+Record recordOf(const Scene& scene, int node) {
+    const auto* source = dynamic_cast<const Source*>(scene.source.get());
+    const double typed = source && scene.origins[node] >= 0 ? source->records[scene.origins[node]].angle : 0;
+    const Transform& local = scene.locals[node];
     const Trs parts = local.parts();
     const Affine m = local.affine();
     const bool plain = parts.rotation.x == 0 && parts.rotation.y == 0 && parts.scale == glm::abs(parts.scale);
     return {.translation = parts.translation,
-            .angle = plain ? shortestAngle(parts.rotation) : std::atan2(m[0].y, m[0].x),
+            .angle = plain ? angleOf(parts.rotation, typed) : std::atan2(m[0].y, m[0].x),
             .scale = glm::clamp(glm::abs(parts.scale), smallestScale, largestValue)};
 }
 
@@ -160,7 +162,7 @@ void writeCgscene(const WriteContext& context) {
     const Scene& scene = context.evaluation.scene();
     context.write(fmt::format("CGSCENE1 {}\n", scene.nodeCount()));
     for (int node = 0; node < scene.nodeCount(); ++node) {
-        const records::Record record = records::recordOf(scene.locals[node]);
+        const records::Record record = records::recordOf(scene, node);
         const glm::dvec3 t = record.translation + 0.0, s = record.scale;
         context.write(fmt::format("{} {} {} {} {} {} {} {} {}\n", scene.parents[node], scene.meshIndices[node], t.x,
                                   t.y, t.z, record.angle + 0.0, s.x, s.y, s.z));

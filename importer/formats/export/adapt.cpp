@@ -1,9 +1,9 @@
 #include "adapt.h"
 
-#include "formats/gltf/source.h"
 #include "losses.h"
 #include "scene/capacity.h"
 #include "scene/shear.h"
+#include "source.h"
 
 #include <algorithm>
 #include <set>
@@ -17,7 +17,7 @@ public:
         : m_evaluation(evaluation), m_scene(evaluation.scene()), m_format(format), m_result(result) {}
 
     Scene run(const ExportOptions& options) {
-        if (!keeps(SourceData))
+        if (!keepsSource(m_format, m_scene))
             m_scene.source = nullptr;
         if (keeps(Textures))
             checkTextures(options.dropMissingTextures);
@@ -58,7 +58,7 @@ private:
         std::vector<std::string> missing;
         for (int index = 0; index < m_scene.images.size(); ++index) {
             // A source document carries all its images along, and some are used only by its extensions.
-            if (m_scene.images[index].missing() && (usage.images[index] || m_scene.source))
+            if (m_scene.images[index].missing() && (usage.images[index] || original()))
                 missing.push_back(fmt::format("\"{}\"", m_scene.images[index].path));
         }
         const std::string count = counted(std::ssize(missing), tr("missing texture"), tr("missing textures"));
@@ -154,7 +154,7 @@ private:
     }
 
     void stripMeshes() {
-        for (int index = 0; !m_scene.source && index < m_scene.meshes.size(); ++index) {
+        for (int index = 0; !original() && index < m_scene.meshes.size(); ++index) {
             if (MeshData data = m_scene.meshes[index]->data(); strip(data))
                 m_scene.meshes.edit()[index] = makeMesh(std::move(data));
         }
@@ -174,7 +174,7 @@ private:
     }
 
     void stripAttachments() {
-        if (m_scene.source)
+        if (original())
             return;
         for (auto& [node, attached] : m_scene.attachments.edit()) {
             attached.lens = keeps(Lenses) ? attached.lens : -1;

@@ -2,6 +2,7 @@
 #include "formats/importer.h"
 #include "formats/writecontext.h"
 #include "losses.h"
+#include "source.h"
 #include "staging.h"
 #include "verify.h"
 
@@ -34,9 +35,9 @@ const Format& writableFormat(const Path& target) {
 /// Other formats than glTF and CGSCENE1 hold more than is imported, such as polygons, so rewriting them always loses.
 void protectSources(const Scene& scene, const Path& target, const Format& format, const ExportOptions& options,
                     const Exported& result) {
-    const bool whole = scene.source ? format.keeps & SourceData : format.fit != nullptr;
+
     const bool ownFile = !options.sources.empty() && isAmong(target, {options.sources.data(), 1});
-    if (isAmong(target, options.sources) && !(ownFile && whole && result.losses.empty()))
+    if (isAmong(target, options.sources) && !(ownFile && keepsSource(format, scene) && result.losses.empty()))
         fail(Code::WriteFailed,
              tr("The scene was read from {}, and an export cannot keep all that is in it. Choose another name.",
                 target.string()));

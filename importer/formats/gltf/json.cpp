@@ -1,12 +1,14 @@
 #include "json.h"
 
 #include "formats/files.h"
+#include "scene/hugepages.h"
 
 #include <QJsonDocument>
 #include <simdjson.h>
 
 #include <algorithm>
 #include <bit>
+#include <charconv>
 #include <climits>
 #include <cmath>
 
@@ -132,6 +134,11 @@ JsonDocument parseJson(std::string_view text, bool padded) {
     dom::element root;
     const auto parse = [&](std::string_view json, bool copy) {
         dom::parser parser;
+        if (parser.allocate(json.size()) == simdjson::SUCCESS && document->allocate(json.size()) == simdjson::SUCCESS) {
+            adviseHugePages(parser.implementation->structural_indexes.get(), json.size() * sizeof(std::uint32_t));
+            adviseHugePages(document->tape.get(), json.size() * sizeof(std::uint64_t));
+            adviseHugePages(document->string_buf.get(), json.size());
+        }
         return parser.parse_into_document(*document, json.data(), json.size(), copy).get(root);
     };
     simdjson::error_code error = parse(text, !padded);
@@ -144,10 +151,13 @@ JsonDocument parseJson(std::string_view text, bool padded) {
             QJsonDocument::fromJson(QByteArray::fromRawData(text.data(), qsizetype(text.size())), &place);
         const std::string_view before = text.substr(0, std::size_t(place.offset));
         const int line = place.error ? 1 + int(std::ranges::count(before, '\n')) : 0;
-        const std::string_view last = before.substr(before.find_last_not_of("0123456789+-.eE") + 1);
+
+        std::string_view last = before.substr(0, before.find_last_of("0123456789") + 1);
+        last.remove_prefix(last.find_last_not_of("0123456789+-.eE") + 1);
+        double ignored = 0;
         if (place.error == QJsonParseError::IllegalNumber &&
-            std::isinf(QByteArray::fromStdString(std::string(last)).toDouble()))
-            fail(Code::OutOfRange, tr("The number {} is too large.", last), {}, line);
+            std::from_chars(last.begin(), last.end(), ignored).ec == std::errc::result_out_of_range)
+            fail(Code::OutOfRange, tr("The number {} is beyond double precision.", last), {}, line);
         if (place.error)
             fail(Code::Malformed,
                  tr("The JSON is broken at byte {}: {}.", place.offset, place.errorString().toStdString()), {}, line);

@@ -67,7 +67,7 @@ auto within(std::string_view kind, int index, const Json& element, Read read) {
     } catch (Failure& failure) {
         Diagnostic& fault = failure.diagnostics.front();
         const Json name = element.isObject() ? element["name"] : Json();
-        if (fault.code != Code::Cancelled)
+        if (fault.code != Code::Cancelled && !(fault.code == Code::BadMesh && name.isText()))
             fault.message = tr("In {}: {}", label(kind, index, name.isText() ? name.text() : ""), fault.message);
         throw;
     }

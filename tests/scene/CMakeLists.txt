@@ -1,0 +1,1 @@
+cgscene_test(evaluator)
