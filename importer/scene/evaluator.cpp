@@ -58,7 +58,7 @@ public:
     }
 
 private:
-    void place(int node) {
+    [[gnu::flatten]] void place(int node) {
         const int parent = m_scene.parents[node];
         const Affine local = m_scene.locals[node].affine();
         m_result.m_worlds[node] = parent < 0 ? local : compose(m_result.m_worlds[parent], local);
@@ -85,19 +85,25 @@ private:
         return isAffine(m_scene.locals[node]) && inRange(m_result.world(node)) && inRange(m_result.instanceBox(node));
     }
 
+    [[gnu::flatten]] bool placeLeavesAndBoxes(int begin, int end) {
+        bool allWell = true;
+        for (int node = begin; node < end; ++node) {
+            if (!m_result.hasChildren(node))
+                place(node);
+            const int mesh = m_scene.meshIndices[node];
+            m_result.m_instanceBoxes[node] =
+                mesh < 0 ? Box() : transformBox(m_result.world(node), m_scene.meshes[mesh]->localBox());
+            allWell &= wellPlaced(node);
+        }
+        return allWell;
+    }
+
     bool placeLeavesAndBoxes() {
         m_result.m_instanceBoxes.resize(m_scene.nodeCount());
         std::atomic<bool> allWell = true;
         parallelFor(m_scene.nodeCount(), 20'000, [&](int begin, int end) {
-            for (int node = begin; node < end; ++node) {
-                if (!m_result.hasChildren(node))
-                    place(node);
-                const int mesh = m_scene.meshIndices[node];
-                m_result.m_instanceBoxes[node] =
-                    mesh < 0 ? Box() : transformBox(m_result.world(node), m_scene.meshes[mesh]->localBox());
-                if (!wellPlaced(node))
-                    allWell = false;
-            }
+            if (!placeLeavesAndBoxes(begin, end))
+                allWell = false;
         });
         return allWell;
     }
@@ -179,7 +185,7 @@ private:
         }
     }
 
-    void mergeSubtreeBoxes() {
+    [[gnu::flatten]] void mergeSubtreeBoxes() {
         const auto sumOf = [&](int node) -> Box& {
             return node < 0 ? m_result.m_sceneBox : m_result.m_subtreeBoxes[m_result.m_subtreeSlots[node]];
         };

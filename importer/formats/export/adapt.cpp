@@ -161,7 +161,8 @@ private:
     }
 
     void stripMaterials() {
-        for (Material& material : m_scene.materials.edit()) {
+        for (int index = 0; index < m_scene.materials.size(); ++index) {
+            Material material = m_scene.materials[index];
             for (int slot = 0; slot < Material::SlotCount; ++slot) {
                 Texture& texture = material.textures[slot];
                 const bool isPbr = slot == Material::MetallicRoughness || slot == Material::Occlusion;
@@ -170,6 +171,8 @@ private:
             }
             if (!keeps(Properties))
                 material.properties.clear();
+            if (material != m_scene.materials[index])
+                m_scene.materials.edit()[index] = material;
         }
     }
 
@@ -265,7 +268,13 @@ private:
 
 EvaluationPtr adapted(const EvaluationPtr& evaluation, const Format& format, const ExportOptions& options,
                       Exported& result) {
-    const EvaluationPtr stripped = evaluate(Adapter(*evaluation, format, result).run(options));
+    Scene scene = Adapter(*evaluation, format, result).run(options);
+    const Scene& before = evaluation->scene();
+    // A source document is adapted in these only.
+    const bool unchanged = scene.source && (format.keeps & SourceData) &&
+                           scene.parents.sharesDataWith(before.parents) && scene.locals.sharesDataWith(before.locals) &&
+                           scene.materials.sharesDataWith(before.materials);
+    const EvaluationPtr stripped = unchanged ? evaluation : evaluate(std::move(scene));
     return format.fit ? evaluate(format.fit(*stripped, options.bake)) : stripped;
 }
 

@@ -119,7 +119,7 @@ Exported exportScene(const EvaluationPtr& evaluation, const Path& givenTarget, c
         const auto losesShape = [](const Loss& loss) {
             return loss.what == "points" || loss.what == "lines" || loss.what == "shear";
         };
-        if (std::ranges::none_of(result.losses, losesShape))
+        if (fitted != evaluation && std::ranges::none_of(result.losses, losesShape))
             verifyExtent(*evaluation, *fitted);
         if (!options.dryRun && writeVerified(*fitted, target, format, options, false, progress, result))
             writeVerified(*fitted, target, format, options, true, {{}, progress.cancelled}, result);

@@ -51,6 +51,14 @@ Json Json::operator[](std::string_view key) const {
     return JsonAccess::wrap(member, key);
 }
 
+void Json::find(std::span<const std::string_view> keys, std::span<Json> found) const {
+    for (const dom::key_value_pair member : as<dom::object>(*this, "an object")) {
+        const std::size_t slot = std::ranges::find(keys, member.key) - keys.begin();
+        if (slot < keys.size() && !found[slot] && !member.value.is_null())
+            found[slot] = JsonAccess::wrap(member.value, member.key);
+    }
+}
+
 bool Json::isObject() const {
     return *this && JsonAccess::element(*this).is_object();
 }

@@ -13,6 +13,13 @@ class Json {
 public:
     explicit operator bool() const { return m_element[0] != 0; }
     Json operator[](std::string_view key) const;
+    /// Several members in one pass.
+    template <class... Keys>
+    std::array<Json, sizeof...(Keys)> pick(const Keys&... keys) const {
+        std::array<Json, sizeof...(Keys)> found;
+        find(std::array{std::string_view(keys)...}, found);
+        return found;
+    }
     Json extension(std::string_view name) const { return (*this)["extensions"][name]; }
 
     bool isObject() const;
@@ -46,6 +53,8 @@ public:
 
 private:
     friend struct JsonAccess;
+
+    void find(std::span<const std::string_view> keys, std::span<Json> found) const;
 
     std::array<std::uintptr_t, 2> m_element{};
     std::string_view m_key;

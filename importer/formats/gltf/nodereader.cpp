@@ -8,8 +8,8 @@
 namespace cgscene::gltf {
 namespace {
 
-Transform readTransform(const Json& node) {
-    if (const Json numbers = node["matrix"]) {
+Transform readTransform(const Json& numbers, const Json& translation, const Json& rotation, const Json& scale) {
+    if (numbers) {
         glm::dmat4 matrix;
         numbers.read({&matrix[0][0], 16});
         // A bottom row that went through a single-precision inverse is off in its last digits.
@@ -19,9 +19,8 @@ Transform readTransform(const Json& node) {
         }
         return matrix;
     }
-    const glm::dvec4 q = node["rotation"].vector(glm::dvec4(0, 0, 0, 1));
-    return Trs{node["translation"].vector(glm::dvec3(0)), glm::dquat(q.w, q.x, q.y, q.z),
-               node["scale"].vector(glm::dvec3(1))};
+    const glm::dvec4 q = rotation.vector(glm::dvec4(0, 0, 0, 1));
+    return Trs{translation.vector(glm::dvec3(0)), glm::dquat(q.w, q.x, q.y, q.z), scale.vector(glm::dvec3(1))};
 }
 
 Array<Affine> readInstances(const Json& attributes, const Accessors& accessors) {
@@ -46,17 +45,13 @@ Array<Affine> readInstances(const Json& attributes, const Accessors& accessors) 
     return instances;
 }
 
-std::optional<Attachments> readAttachments(const Json& node, const Accessors& accessors) {
-    const Json camera = node["camera"], skin = node["skin"], weights = node["weights"], extensions = node["extensions"],
-               extras = node["extras"];
-    if (!camera && !skin && !weights && !extensions && !extras)
-        return std::nullopt;
-    return Attachments{camera.index(),
-                       extensions[lightsExtension]["light"].index(),
-                       skin.index(),
-                       weights.floats(),
-                       readInstances(extensions[instancingExtension]["attributes"], accessors),
-                       extras.serialized()};
+Attachments readAttachments(const Json& node, const Accessors& accessors) {
+    return {node["camera"].index(),
+            node.extension(lightsExtension)["light"].index(),
+            node["skin"].index(),
+            node["weights"].floats(),
+            readInstances(node.extension(instancingExtension)["attributes"], accessors),
+            node["extras"].serialized()};
 }
 
 /// Reads every node of the file, and returns the entries of their children arrays.
@@ -73,13 +68,17 @@ std::vector<Link> readAllNodes(const std::vector<Json>& nodes, const Accessors& 
         std::map<int, Attachments> attachments;
         for (int i = begin; i < end; ++i) {
             within("node", i, nodes[i], [&] {
-                names[i] = nodes[i]["name"].text();
-                meshes[i] = nodes[i]["mesh"].index();
-                locals[i] = readTransform(nodes[i]);
-                for (const Json& child : nodes[i]["children"].items())
+                const auto [name, mesh, translation, rotation, scale, children, matrix, camera, skin, weights,
+                            extensions, extras] =
+                    nodes[i].pick("name", "mesh", "translation", "rotation", "scale", "children", "matrix", "camera",
+                                  "skin", "weights", "extensions", "extras");
+                names[i] = name.text();
+                meshes[i] = mesh.index();
+                locals[i] = readTransform(matrix, translation, rotation, scale);
+                for (const Json& child : children.items())
                     links.push_back({i, child.index()});
-                if (std::optional<Attachments> attached = readAttachments(nodes[i], accessors))
-                    attachments.emplace_hint(attachments.end(), i, std::move(*attached));
+                if (camera || skin || weights || extensions || extras)
+                    attachments.emplace_hint(attachments.end(), i, readAttachments(nodes[i], accessors));
             });
         }
         const std::lock_guard lock(mutex);
