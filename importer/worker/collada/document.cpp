@@ -1,0 +1,96 @@
+#include "document.h"
+
+#include "worker/common/looks.h"
+
+#include <algorithm>
+
+namespace cgscene::collada {
+namespace {
+
+std::string keyOf(std::string_view kind, std::string_view url) {
+    return std::string(kind) + '#' + std::string(url.substr(url.starts_with('#')));
+}
+
+/// Exporters that follow the system's locale write "1,5 0,25". COLLADA separates numbers with spaces alone.
+bool mendDecimalCommas(std::string_view text) {
+    if (text.find(',') == std::string_view::npos || text.find_first_not_of("0123456789,+-eE \t\r\n") != text.npos)
+        return false;
+    // pugixml parses in place, in a buffer of its own.
+    std::ranges::replace(std::span(const_cast<char*>(text.data()), text.size()), ',', '.');
+    return true;
+}
+
+} // namespace
+
+Document::Document(worker::Job& job) {
+    m_xml = worker::parseXml(viewOf(job.bytes).starts_with("PK") ? unpack(job) : job.bytes, job.fileName);
+    if (nameOf(root()) != "COLLADA")
+        fail(Code::UnsupportedFormat, tr("{} is XML, but not COLLADA.", job.fileName));
+    bool hadCommas = mendDecimalCommas(attributeOf(root().child("asset").child("unit"), "meter"));
+    for (Element element = root(); element; element = worker::nextBelow(element, root())) {
+        if (element.type() == pugi::node_pcdata)
+            hadCommas |= mendDecimalCommas(element.value());
+        else if (element.attribute("id"))
+            m_byKindAndId.emplace(keyOf(nameOf(element), attributeOf(element, "id")), element);
+    }
+    if (hadCommas)
+        job.warn(Code::NonstandardSyntax, tr("The file's numbers have decimal commas, which were read as points."));
+}
+
+Bytes Document::unpack(const worker::Job& job) {
+    const worker::Archive& archive = m_archive.emplace(job.bytes, job.fileName);
+    std::string name;
+    if (const Bytes manifest = archive.read("manifest.xml"); !manifest.empty())
+        name = worker::firstDescendant(*worker::parseXml(manifest, "manifest.xml"), "dae_root").child_value();
+    for (auto entry = archive.entries().begin(); name.empty() && entry != archive.entries().end(); ++entry)
+        name = extensionOf(entry->first) == "dae" ? entry->first : "";
+    name = name.substr(0, name.find('#'));
+    Bytes document = archive.read(name);
+    if (document.empty())
+        fail(Code::MissingFile, tr("The archive {} holds no COLLADA document.", job.fileName));
+    m_folderInArchive = Path(name).parent_path();
+    return document;
+}
+
+Element Document::find(std::string_view kind, std::string_view url) const {
+    const auto found = m_byKindAndId.find(keyOf(kind, url));
+    return found == m_byKindAndId.end() ? Element() : found->second;
+}
+
+Element Document::input(Element owner, std::string_view semantic) const {
+    for (const Element input : owner.children("input")) {
+        if (attributeOf(input, "semantic") == semantic)
+            return find("source", attributeOf(input, "source"));
+    }
+    return {};
+}
+
+std::string Document::shownName(Element element) const {
+    // Our own ids are only numbers, for things that had no name.
+    const bool useId = !element.attribute("name") && !worker::isOurs(authoringTool());
+    return validUtf8(attributeOf(element, useId ? "id" : "name"));
+}
+
+std::string_view Document::authoringTool() const {
+    return root().child("asset").child("contributor").child_value("authoring_tool");
+}
+
+Bytes Document::packedFile(std::string_view reference) const {
+    return m_archive ? m_archive->read((m_folderInArchive / reference).string()) : Bytes();
+}
+
+std::vector<double> numbersOfSource(Element source) {
+    return worker::numbersIn(source.child_value("float_array"), source);
+}
+
+std::vector<std::string_view> namesOfSource(Element source) {
+    const std::string_view text = source.child_value(source.child("Name_array") ? "Name_array" : "IDREF_array");
+    constexpr std::string_view blanks = " \t\r\n";
+    std::vector<std::string_view> names;
+    for (std::size_t start = 0; (start = text.find_first_not_of(blanks, start)) != text.npos;
+         start += names.back().size())
+        names.push_back(text.substr(start, text.find_first_of(blanks, start) - start));
+    return names;
+}
+
+} // namespace cgscene::collada

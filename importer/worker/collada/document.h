@@ -1,0 +1,45 @@
+#pragma once
+
+#include "worker/common/archive.h"
+#include "worker/common/xml.h"
+#include "worker/job.h"
+
+#include <unordered_map>
+
+namespace cgscene::collada {
+
+using worker::attributeOf;
+using worker::Element;
+using worker::nameOf;
+using worker::textOr;
+
+/// A COLLADA file, zipped or not, with its elements found by id.
+class Document {
+public:
+    explicit Document(worker::Job& job);
+
+    Element root() const { return m_xml->document_element(); }
+    /// The element of a kind that "#id" or "id" refers to; null if there is none. Some programs give one id to
+    /// elements of several kinds.
+    Element find(std::string_view kind, std::string_view url) const;
+    /// The source of the <input> with that semantic.
+    Element input(Element owner, std::string_view semantic) const;
+    /// Its name, else its id.
+    std::string shownName(Element element) const;
+    std::string_view authoringTool() const;
+    /// A file beside the document in its archive; empty if there is none.
+    Bytes packedFile(std::string_view reference) const;
+
+private:
+    Bytes unpack(const worker::Job& job);
+
+    std::optional<worker::Archive> m_archive;
+    Path m_folderInArchive;
+    std::unique_ptr<pugi::xml_document> m_xml;
+    std::unordered_map<std::string, Element> m_byKindAndId;
+};
+
+std::vector<double> numbersOfSource(Element source);
+std::vector<std::string_view> namesOfSource(Element source);
+
+} // namespace cgscene::collada

@@ -1,0 +1,132 @@
+#include "curves.h"
+
+#include <algorithm>
+
+namespace cgscene::worker {
+namespace {
+
+double bezier(double a, double b, double c, double d, double s) {
+    const double r = 1 - s;
+    return r * r * (r * a + 3 * s * b) + s * s * (3 * r * c + s * d);
+}
+
+double bezierAt(const Key& from, const Key& to, double share) {
+    const double span = double(to.time) - from.time;
+    const double first = std::clamp(from.leaving.x / span, 0.0, 1.0);
+    const double second = std::clamp(1 + from.arriving.x / span, 0.0, 1.0);
+    double parameter = share;
+    // With handles at the thirds, time runs evenly along the curve. Otherwise it is found by halving.
+    if (std::abs(first - 1.0 / 3) + std::abs(second - 2.0 / 3) > 1e-3) {
+        parameter = 0.5;
+        for (int step = 2; step < 24; ++step)
+            parameter += std::ldexp(bezier(0, first, second, 1, parameter) < share ? 1 : -1, -step);
+    }
+    return bezier(from.value, from.value + from.leaving.y, to.value + from.arriving.y, to.value, parameter);
+}
+
+Array<float> ordered(std::vector<float> times) {
+    std::ranges::sort(times);
+    times.erase(std::unique(times.begin(), times.end()), times.end());
+    return times;
+}
+
+template <class Vector>
+bool isClose(const Vector& a, const Vector& b) {
+    return glm::length(a - b) <= 1e-6F * std::max(glm::length(a), glm::length(b));
+}
+
+template <class Vector>
+void addChannel(std::vector<Channel>& channels, Channel channel, std::vector<Vector> values, const Vector& rest) {
+    if (std::ranges::all_of(values, [&](const Vector& value) { return isClose(value, values.front()); })) {
+        if (isClose(values.front(), rest))
+            return;
+        values.resize(1);
+        channel.times = channel.times.slice(0, 1);
+    }
+    channel.values = Array<Vector>(std::move(values)).template as<float>();
+    channels.push_back(std::move(channel));
+}
+
+glm::vec4 xyzw(const glm::dquat& q) {
+    return {q.x, q.y, q.z, q.w};
+}
+
+} // namespace
+
+Curve::Curve(std::vector<Key> keys) : m_keys(std::move(keys)) {
+    std::erase_if(m_keys, [](const Key& key) { return !std::isfinite(key.time) || !std::isfinite(key.value); });
+    std::ranges::stable_sort(m_keys, {}, &Key::time);
+}
+
+double Curve::at(double time) const {
+    const auto next = std::ranges::upper_bound(m_keys, time, {}, &Key::time);
+    if (next == m_keys.begin())
+        return next->value;
+    const Key& key = next[-1];
+    if (next == m_keys.end() || key.shape == Key::Shape::Step || time == key.time)
+        return key.value;
+    const double share = (time - key.time) / (double(next->time) - key.time);
+    return key.shape == Key::Shape::Bezier ? bezierAt(key, *next, share) : std::lerp(key.value, next->value, share);
+}
+
+void Curve::appendTimes(std::vector<float>& times, double mostChange) const {
+    constexpr double samplesPerSecond = 30, mostForShape = 64, mostForChange = 720;
+    for (std::size_t i = 0; i < m_keys.size(); ++i) {
+        const Key& key = m_keys[i];
+        times.push_back(key.time);
+        if (i + 1 == m_keys.size())
+            break;
+        const Key& next = m_keys[i + 1];
+        const double change = std::abs(next.value - key.value), span = double(next.time) - key.time;
+        if (key.shape == Key::Shape::Step) {
+            if (change > 0 && span > 0)
+                times.push_back(std::nextafter(next.time, key.time));
+            continue;
+        }
+        const bool bends = key.shape == Key::Shape::Bezier && (change > 0 || key.leaving.y != 0 || key.arriving.y != 0);
+        const int pieces = std::ceil(std::max(std::min(change / mostChange, mostForChange),
+                                              bends ? std::min(span * samplesPerSecond - 0.3, mostForShape) : 0));
+        for (int piece = 1; piece < pieces; ++piece)
+            times.push_back(key.time + span * piece / pieces);
+    }
+}
+
+std::vector<Channel> sampleTransform(int node, std::vector<float> times, const Trs& rest,
+                                     const std::function<Trs(double time)>& transformAt) {
+    if (times.empty())
+        return {};
+    const Array<float> keys = ordered(std::move(times));
+    std::vector<glm::vec3> translations, scales;
+    std::vector<glm::vec4> rotations;
+    glm::dquat previous = rest.rotation;
+    for (const float time : keys) {
+        const Trs parts = transformAt(time);
+        previous = glm::dot(parts.rotation, previous) < 0 ? -parts.rotation : parts.rotation;
+        translations.emplace_back(parts.translation);
+        rotations.push_back(xyzw(previous));
+        scales.emplace_back(parts.scale);
+    }
+    using enum Channel::Property;
+    std::vector<Channel> channels;
+    addChannel(channels, {.node = node, .property = Translation, .times = keys}, std::move(translations),
+               glm::vec3(rest.translation));
+    addChannel(channels, {.node = node, .property = Rotation, .times = keys}, std::move(rotations),
+               xyzw(rest.rotation));
+    addChannel(channels, {.node = node, .property = Scale, .times = keys}, std::move(scales), glm::vec3(rest.scale));
+    return channels;
+}
+
+Channel sampleWeights(int node, std::vector<float> times, std::span<const Curve> curves,
+                      std::span<const float> defaults) {
+    Channel channel{.node = node, .property = Channel::Property::Weights, .times = ordered(std::move(times))};
+    std::vector<float> values;
+    for (const float time : channel.times) {
+        for (std::size_t target = 0; target < defaults.size(); ++target)
+            values.push_back(target < curves.size() && !curves[target].empty() ? curves[target].at(time)
+                                                                               : defaults[target]);
+    }
+    channel.values = std::move(values);
+    return channel;
+}
+
+} // namespace cgscene::worker

@@ -1,0 +1,185 @@
+#include "repairs.h"
+
+#include "placement.h"
+
+#include <algorithm>
+#include <set>
+
+namespace cgscene::worker {
+namespace {
+
+std::vector<int> rootsOfNodes(const Scene& scene) {
+    std::vector<int> roots(scene.nodeCount());
+    for (const int node : ChildLists(*scene.parents).subtree(-1))
+        roots[node] = scene.parents[node] < 0 ? node : roots[scene.parents[node]];
+    return roots;
+}
+
+/// glTF requires a skin's joints to be in one tree. This is the only node that an import adds at the top.
+void joinSplitSkeletons(Scene& scene, Job& job) {
+    const std::vector<int> roots = rootsOfNodes(scene);
+    std::set<int> split;
+    for (const Skin& skin : scene.skins) {
+        for (const int joint : skin.joints) {
+            if (roots[joint] != roots[skin.joints.front()])
+                split.insert({roots[joint], roots[skin.joints.front()]});
+        }
+    }
+    if (split.empty())
+        return;
+    const int group = scene.addNode("Skeleton");
+    for (const int root : split)
+        scene.parents.edit()[root] = group;
+    job.note(Code::AdaptedScene, tr("The joints of a skin had no common root, so they were grouped as \"Skeleton\"."));
+}
+
+/// Vertices without weights stay with their mesh in other formats, and collapse in glTF. Readers bind them to the
+/// joint after the skin's last, which is added here.
+void addRestJoints(Scene& scene) {
+    const std::vector<int> roots = rootsOfNodes(scene);
+    const std::vector<Affine> worlds = worldMatrices(scene);
+    const Table<Skin> given = scene.skins;
+    const auto attachments = scene.attachments;
+    std::set<int> extended;
+    for (const auto& [node, attached] : *attachments) {
+        if (attached.skin < 0)
+            continue;
+        Skin skin = given[attached.skin];
+        if (scene.meshes[scene.meshIndices[node]]->jointCount() <= std::ssize(skin.joints))
+            continue;
+        const int root = roots[skin.joints.front()];
+        int joint = roots[node] == root ? node : root;
+        if (std::ranges::count(skin.joints, joint) > 0)
+            joint = scene.addNode(scene.names[node] + " unweighted", joint);
+        const Affine& jointWorld = worlds[joint < std::ssize(worlds) ? joint : scene.parents[joint]];
+        skin.joints.push_back(joint);
+        skin.inverseBinds.push_back(isSingular(jointWorld) ? Affine(1) : compose(inverse(jointWorld), worlds[node]));
+        if (extended.insert(attached.skin).second)
+            scene.skins.edit()[attached.skin] = std::move(skin);
+        else
+            scene.attachments.edit()[node].skin = append(scene.skins, std::move(skin));
+    }
+}
+
+bool isFinite(const Array<float>& values) {
+    return std::ranges::all_of(values, [](float value) { return std::isfinite(value); });
+}
+
+/// Several formats let a clip drive a property twice, or the weights of a node that has no morph targets.
+void dropUnusableChannels(Animation& animation, const Scene& scene, Job& job) {
+    std::set<std::pair<int, Channel::Property>> driven;
+    std::erase_if(animation.channels, [&](const Channel& channel) {
+        if (!isFinite(channel.times) || !isFinite(channel.values)) {
+            job.warn(Code::IgnoredData,
+                     tr("Animation of {} is left out: its keys are not all numbers.", scene.nodeLabel(channel.node)),
+                     {channel.node});
+            return true;
+        }
+        return channel.times.empty() || channel.values.empty() ||
+               !driven.emplace(channel.node, channel.property).second;
+    });
+}
+
+/// glTF has no negative time. All clips move by the same amount, so that they stay in step.
+void startAtZeroOrLater(Scene& scene) {
+    float earliest = 0;
+    for (const Animation& animation : scene.animations) {
+        for (const Channel& channel : animation.channels)
+            earliest = std::min(earliest, std::ranges::min(channel.times));
+    }
+    for (int index = 0; earliest < 0 && index < scene.animations.size(); ++index) {
+        for (Channel& channel : scene.animations.edit()[index].channels) {
+            std::vector<float> times;
+            for (const float time : channel.times)
+                times.push_back(time - earliest);
+            channel.times = std::move(times);
+        }
+    }
+}
+
+/// Keys that are out of order, or that single precision has merged, go just after the one before.
+void separateKeys(Channel& channel) {
+    if (std::ranges::adjacent_find(channel.times, std::greater_equal()) == channel.times.end())
+        return;
+    std::vector<float> times(channel.times.begin(), channel.times.end());
+    for (std::size_t i = 1; i < times.size(); ++i)
+        times[i] = std::max({times[i], std::nextafter(times[i - 1], HUGE_VALF), 1e-6F});
+    channel.times = std::move(times);
+}
+
+void repairAnimations(Scene& scene, Job& job) {
+    for (Animation& animation : scene.animations.edit())
+        dropUnusableChannels(animation, scene, job);
+    std::erase_if(scene.animations.edit(), [](const Animation& animation) { return animation.channels.empty(); });
+    startAtZeroOrLater(scene);
+    for (Animation& animation : scene.animations.edit()) {
+        for (Channel& channel : animation.channels) {
+            separateKeys(channel);
+            // glTF animates only nodes that are given as parts.
+            const Transform& local = scene.locals[channel.node];
+            if (local.givenMatrix() && !isSheared(local.affine()))
+                scene.locals.edit()[channel.node] = local.parts();
+        }
+    }
+}
+
+double positiveOr(double value, double otherwise) {
+    return value > 0 && std::isfinite(value) ? value : otherwise;
+}
+
+/// Programs write 0 for a distance or an angle that they do not use.
+void repairLens(Lens& lens) {
+    const Lens usual;
+    lens.fovY = std::min(positiveOr(lens.fovY, usual.fovY), 3.1);
+    lens.halfHeight = positiveOr(lens.halfHeight, usual.halfHeight);
+    lens.aspect = positiveOr(lens.aspect, 0);
+    lens.nearDistance = positiveOr(lens.nearDistance, 0.001);
+    if (!(positiveOr(lens.farDistance, 0) > lens.nearDistance))
+        lens.farDistance = lens.orthographic ? lens.nearDistance + 10'000 : 0;
+}
+
+/// In glTF a colour is at most 1, and a spot's inner cone is narrower than its outer one.
+void repairLight(Light& light) {
+    const float brightest = std::max({light.color.r, light.color.g, light.color.b, 1.F});
+    for (int channel = 0; channel < 3; ++channel)
+        light.color[channel] = positiveOr(light.color[channel] / brightest, 0);
+    light.intensity = positiveOr(light.intensity * brightest, 0);
+    light.range = positiveOr(light.range, 0);
+    light.outerAngle = std::min(positiveOr(light.outerAngle, Light().outerAngle), 1.57);
+    light.innerAngle = std::min(positiveOr(light.innerAngle, 0), 0.999 * light.outerAngle);
+}
+
+/// A map that is packed later may name coordinates that some mesh of its material lacks.
+void keepLooseMapsOnGivenUvs(const Scene& scene, Job& job) {
+    std::vector<int> fewestSets(scene.materials.size(), std::numeric_limits<int>::max());
+    for (const MeshPtr& mesh : scene.meshes) {
+        for (const Primitive& primitive : mesh->primitives()) {
+            if (primitive.material >= 0)
+                fewestSets[primitive.material] = std::min<int>(fewestSets[primitive.material], primitive.uvs.size());
+        }
+    }
+    std::erase_if(job.looseMaps, [&](const LooseMap& map) {
+        if (fewestSets[map.material] == 0)
+            job.warn(Code::IgnoredData, tr("Maps of the material \"{}\" are left out: a mesh that has it has no "
+                                           "texture coordinates.",
+                                           scene.materials[map.material].name));
+        return fewestSets[map.material] == 0;
+    });
+    for (LooseMap& map : job.looseMaps)
+        map.uvSet = map.uvSet < fewestSets[map.material] ? map.uvSet : 0;
+}
+
+} // namespace
+
+void repair(Scene& scene, Job& job) {
+    if (!scene.skins.empty()) {
+        joinSplitSkeletons(scene, job);
+        addRestJoints(scene);
+    }
+    repairAnimations(scene, job);
+    std::ranges::for_each(scene.lenses.edit(), repairLens);
+    std::ranges::for_each(scene.lights.edit(), repairLight);
+    keepLooseMapsOnGivenUvs(scene, job);
+}
+
+} // namespace cgscene::worker

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "document.h"
+
+namespace cgscene::x3d {
+
+/// The triangles of an IndexedFaceSet. Assimp is not used for it, because it keeps one normal, colour and texture
+/// coordinate for each point where the file has one for each corner, and so smears every seam. Throws `bad-mesh`.
+Primitive readFaceSet(const Document& document, Element faceSet);
+
+} // namespace cgscene::x3d

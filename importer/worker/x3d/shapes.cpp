@@ -1,0 +1,256 @@
+#include "shapes.h"
+
+#include "facesets.h"
+#include "scene/parallel.h"
+#include "worker/assimp/import.h"
+#include "worker/assimp/primitives.h"
+#include "worker/common/geometry.h"
+
+#include <algorithm>
+
+namespace cgscene::x3d {
+namespace {
+
+bool isOneOf(Element element, std::initializer_list<std::string_view> kinds) {
+    return std::ranges::count(kinds, nameOf(element)) > 0;
+}
+
+Element geometryOf(Element shape) {
+    return shape.find_child([](Element child) {
+        return child.type() == pugi::node_element && !isOneOf(child, {"Appearance", "IS"}) &&
+               !nameOf(child).starts_with("Metadata");
+    });
+}
+
+bool isDrawable(Element geometry) {
+    return isOneOf(geometry, {"Arc2D",
+                              "ArcClose2D",
+                              "Box",
+                              "Circle2D",
+                              "Cone",
+                              "Cylinder",
+                              "Disk2D",
+                              "ElevationGrid",
+                              "Extrusion",
+                              "IndexedFaceSet",
+                              "IndexedLineSet",
+                              "IndexedTriangleFanSet",
+                              "IndexedTriangleSet",
+                              "IndexedTriangleStripSet",
+                              "LineSet",
+                              "PointSet",
+                              "Polyline2D",
+                              "Polypoint2D",
+                              "Rectangle2D",
+                              "Sphere",
+                              "TriangleFanSet",
+                              "TriangleSet",
+                              "TriangleSet2D",
+                              "TriangleStripSet"});
+}
+
+/// Without DEF and USE, and with single spaces between numbers: Assimp takes a comma for part of one.
+void appendPlainCopy(Element parent, Element source) {
+    Element copy = parent.append_child(source.name());
+    for (const pugi::xml_attribute attribute : source.attributes()) {
+        std::string value = attribute.value();
+        std::ranges::replace(value, ',', ' ');
+        if (std::string_view(attribute.name()) != "DEF")
+            copy.append_attribute(attribute.name()) = value.c_str();
+    }
+}
+
+double creaseAngleOf(Element geometry, double radiansPerUnit) {
+    if (isOneOf(geometry, {"Sphere", "Cone", "Cylinder"}))
+        return 0.8;
+    // Sets of triangles have no crease angle: they are smooth all over or not at all.
+    if (nameOf(geometry).find("Triangle") != std::string_view::npos)
+        return flagOf(geometry, "normalPerVertex", true) && nameOf(geometry) != "TriangleSet" ? glm::pi<double>() : 0;
+    return attributeOr(geometry, "creaseAngle", 0.0) * radiansPerUnit;
+}
+
+/// The coordinates that X3D prescribes for a textured geometry that has none.
+glm::vec2 defaultUv(std::string_view kind, const Box& box, const glm::dvec3& point, const glm::dvec3& faceNormal,
+                    const glm::dvec3& faceMiddle) {
+    const glm::dvec3 size = glm::max(box.size(), 1e-30), share = (point - box.min) / size;
+    const int facing = std::ranges::max({0, 1, 2}, {}, [&](int axis) { return std::abs(faceNormal[axis]); });
+    const auto along = [&](int axis, bool forward) { return forward ? share[axis] : 1 - share[axis]; };
+    const bool isRound = kind == "Sphere" || kind == "Cone" || kind == "Cylinder";
+    const bool isCap = kind != "Sphere" && std::abs(faceNormal.y) > 0.9999 * glm::length(faceNormal);
+    if ((kind == "Box" && facing == 1) || (isRound && isCap))
+        return {share.x, along(2, faceMiddle.y > 0)};
+    if (kind == "Box")
+        return {along(2 - facing, (faceMiddle[facing] > 0) == (facing == 2)), 1 - share.y};
+    if (isRound) {
+        // From the back, counter-clockwise. Measured from the face's middle, so that no face spans the seam.
+        const double middle = std::atan2(faceMiddle.x, faceMiddle.z), tau = 2 * glm::pi<double>();
+        const double turn =
+            point.x == 0 && point.z == 0 ? 0 : std::remainder(std::atan2(point.x, point.z) - middle, tau);
+        return {0.5 + (middle + turn) / tau,
+                kind == "Sphere" ? std::acos(std::clamp(2 * share.y - 1, -1.0, 1.0)) / glm::pi<double>() : 1 - share.y};
+    }
+    if (kind == "ElevationGrid")
+        return {share.x, 1 - share.z};
+    std::array axes{0, 1, 2};
+    std::ranges::stable_sort(axes, std::greater(), [&](int axis) { return size[axis]; });
+    return {share[axes[0]], 1 - share[axes[1]] * size[axes[1]] / size[axes[0]]};
+}
+
+Primitive withDefaultUvs(const Primitive& source, std::string_view kind) {
+    Primitive primitive = worker::withOwnCorners(source);
+    const Array<glm::vec3>& corners = primitive.positions;
+    const Box box = boxAround(Affine(1), corners);
+    Buffer<glm::vec2> uvs(corners.size());
+    for (std::size_t corner = 0; corner < corners.size(); ++corner) {
+        const glm::vec3* face = &corners[corner - corner % 3];
+        uvs[corner] = defaultUv(kind, box, corners[corner], glm::cross(face[1] - face[0], face[2] - face[0]),
+                                (face[0] + face[1] + face[2]) / 3.F);
+    }
+    primitive.uvs = {std::move(uvs)};
+    return primitive;
+}
+
+Element colorTextureOf(const Document& document, Element appearance) {
+    const Element own = document.child(appearance, {"ImageTexture"});
+    return own ? own
+               : document.child(
+                     document.child(appearance, {"Material", "PhysicalMaterial", "UnlitMaterial", "MultiTexture"}),
+                     {"ImageTexture"});
+}
+
+} // namespace
+
+void Shapes::announce(const Document& document, Element shape) {
+    const Element given = geometryOf(shape), geometry = document.resolved(given);
+    if (given && !geometry)
+        fail(Code::MissingMesh, tr("The geometry of the Shape \"{}\" is \"{}\", which is not in the file.",
+                                   attributeOf(shape, "DEF"), attributeOf(given, "USE")));
+    if (!isDrawable(geometry)) {
+        if (geometry)
+            m_job.warn(Code::IgnoredData, tr("Geometry of the kind {} is left out.", nameOf(geometry)));
+        return;
+    }
+    const auto [entry, isNew] = m_geometryIndices.try_emplace(geometry, m_geometries.size());
+    if (isNew)
+        m_geometries.push_back({&document, geometry});
+    m_geometries[entry->second].textured |= bool(colorTextureOf(document, document.child(shape, {"Appearance"})));
+}
+
+void Shapes::finish(Geometry& geometry, Primitive primitive) const {
+    const double creaseAngle = creaseAngleOf(geometry.element, geometry.document->radiansPerUnit);
+    if (primitive.normals.empty() && creaseAngle > 0)
+        primitive = worker::smoothed(primitive, creaseAngle);
+    if (primitive.uvs.empty() && geometry.textured && primitive.topology == Topology::Triangles)
+        primitive = withDefaultUvs(primitive, nameOf(geometry.element));
+    geometry.primitives.push_back(worker::welded(primitive));
+}
+
+void Shapes::decode() {
+    std::vector<Geometry*> faceSets, others;
+    for (Geometry& geometry : m_geometries)
+        (nameOf(geometry.element) == "IndexedFaceSet" ? faceSets : others).push_back(&geometry);
+    parallelFor(faceSets.size(), 4, [&](std::size_t begin, std::size_t end) {
+        for (Geometry* geometry : std::span(faceSets).subspan(begin, end - begin))
+            finish(*geometry, readFaceSet(*geometry->document, geometry->element));
+    });
+
+    worker::Catalogue catalogue{"x3d", std::vector<std::size_t>(others.size(), 1 << 14)};
+    catalogue.label = [&](int index) {
+        return tr("{} \"{}\"", nameOf(others[index]->element), attributeOf(others[index]->element, "DEF"));
+    };
+    catalogue.write = [&](int begin, int end) {
+        pugi::xml_document xml;
+        Element scene = xml.append_child("X3D").append_child("Scene");
+        for (int index = begin; index < end; ++index) {
+            Element group = scene.append_child("Transform");
+            group.append_attribute("DEF") = index;
+            Element shape = group.append_child("Shape");
+            appendPlainCopy(shape, others[index]->element);
+            for (const Element child : others[index]->element.children()) {
+                if (const Element source = others[index]->document->resolved(child);
+                    source && !nameOf(source).starts_with("Metadata"))
+                    appendPlainCopy(shape.first_child(), source);
+            }
+        }
+        std::string text;
+        worker::appendXml(text, xml);
+        return text;
+    };
+    catalogue.take = [&](int index, const aiScene&, std::span<const aiMesh* const> meshes) {
+        for (const Primitive& primitive : worker::primitivesOf(*meshes.front(), -1))
+            finish(*others[index], primitive);
+    };
+    worker::decodeCatalogue(m_job, catalogue);
+}
+
+int Shapes::meshFor(const Document& document, const std::vector<Element>& shapes) {
+    MeshData data{.name = validUtf8(attributeOf(shapes.front(), "DEF"))};
+    std::vector<int> key;
+    for (const Element shape : shapes) {
+        const auto found = m_geometryIndices.find(document.resolved(geometryOf(shape)));
+        if (found == m_geometryIndices.end())
+            continue;
+        key.push_back(found->second);
+        for (const Primitive& primitive : m_geometries[found->second].primitives) {
+            key.push_back(materialFor(document, document.child(shape, {"Appearance"}),
+                                      !flagOf(found->first, "solid", true), !primitive.colors.empty()));
+            data.primitives.emplace_back(primitive).material = key.back();
+        }
+    }
+    const auto [entry, isNew] = m_meshes.try_emplace(key);
+    if (isNew)
+        entry->second = worker::addMesh(m_scene, std::move(data));
+    return entry->second;
+}
+
+Texture Shapes::textureOf(const Document& document, Element appearance, Element source) {
+    const std::vector<std::string> urls = document.urlsOf(source);
+    if (urls.empty())
+        return {};
+    Texture texture{.image = m_looks.addImage(worker::imageAt(urls.front())),
+                    .wrapU = flagOf(source, "repeatS", true) ? Wrap::Repeat : Wrap::Clamp,
+                    .wrapV = flagOf(source, "repeatT", true) ? Wrap::Repeat : Wrap::Clamp};
+    // X3D offsets first and scales last, which is our order unless an unequal scale meets a turn.
+    const Element placement = document.child(appearance, {"TextureTransform"});
+    const glm::dvec2 centre = attributeOr(placement, "center", glm::dvec2(0)),
+                     scale = attributeOr(placement, "scale", glm::dvec2(1));
+    const double angle = attributeOr(placement, "rotation", 0.0) * document.radiansPerUnit;
+    const glm::dvec2 moved = attributeOr(placement, "translation", glm::dvec2(0)) + centre;
+    const glm::dvec2 turned = moved * std::cos(angle) + glm::dvec2(-moved.y, moved.x) * std::sin(angle);
+    worker::placeFromBottomLeft(texture, scale * turned - centre, scale, angle);
+    return texture;
+}
+
+int Shapes::materialFor(const Document& document, Element appearance, bool doubleSided, bool hasColors) {
+    const Element source =
+        document.child(appearance, {"Material", "PhysicalMaterial", "UnlitMaterial", "TwoSidedMaterial"});
+    const Element image = colorTextureOf(document, appearance);
+    const auto [entry, isNew] = m_materials.try_emplace(
+        {source, image, document.child(appearance, {"TextureTransform"}), doubleSided, hasColors}, -1);
+    if (!isNew || (!source && !image && !doubleSided))
+        return entry->second;
+
+    const auto color = [&](const char* name, double grey) {
+        return worker::linearFromSrgb(glm::vec4(attributeOr(source, name, glm::dvec3(grey)), 1));
+    };
+    Material material{.name = validUtf8(attributeOf(source.attribute("DEF") ? source : appearance, "DEF")),
+                      .doubleSided = doubleSided};
+    material.textures[Material::BaseColor] = textureOf(document, appearance, image);
+    material.unlit = nameOf(source) == "UnlitMaterial";
+    material.emissive = material.unlit ? glm::vec4(0) : color("emissiveColor", 0);
+    if (nameOf(source) == "PhysicalMaterial") {
+        material.baseColor = glm::vec4(attributeOr(source, "baseColor", glm::dvec3(1)), 1);
+        material.metallic = attributeOr(source, "metallic", 1.0);
+        material.roughness = attributeOr(source, "roughness", 1.0);
+    } else {
+        // A texture or vertex colours take the place of the diffuse colour.
+        if (!material.textures[Material::BaseColor] && !hasColors)
+            material.baseColor = material.unlit ? color("emissiveColor", 1) : color("diffuseColor", 0.8);
+        material.roughness =
+            std::max(worker::roughnessFromShininess(128 * attributeOr(source, "shininess", 0.2)), 0.2F);
+    }
+    material.baseColor.a = 1 - attributeOr(source, "transparency", 0.0);
+    return entry->second = m_looks.addMaterial(std::move(material));
+}
+
+} // namespace cgscene::x3d
