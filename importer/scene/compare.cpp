@@ -135,11 +135,15 @@ private:
 
     void listHierarchy(int partner, int node) {
         const Scene &a = m_before.scene(), &b = m_after.scene();
-        if (a.names[partner] != b.names[node] && !(a.names[partner].empty() && isStandInName(b, node)) &&
+        if (plainName(a.names[partner]) != plainName(b.names[node]) &&
+            !(a.names[partner].empty() && isStandInName(b, node)) &&
             !(b.names[node].empty() && isStandInName(a, partner)))
             add(Kind::Renamed, partner, node, tr("{} was renamed to \"{}\".", a.nodeLabel(partner), b.names[node]));
         const int was = a.parents[partner], now = b.parents[node];
         if (was < 0 ? now < 0 : now >= 0 && m_matching.afterOf[was] == now)
+            return;
+        // Its parent does not place a skinned mesh, and some exporters leave it out.
+        if ((was < 0 || now < 0) && a.attachmentsOf(partner).skin >= 0 && b.attachmentsOf(node).skin >= 0)
             return;
         const auto place = [](const Scene& scene, int parent) {
             return parent < 0 ? tr("at the top") : tr("under {}", scene.nodeLabel(parent));

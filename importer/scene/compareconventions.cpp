@@ -96,7 +96,9 @@ std::vector<Convention> conventionsOf(const Evaluation& before, const Evaluation
         const int meshA = before.scene().meshIndices[a], meshB = after.scene().meshIndices[b];
         if ((meshA < 0 || meshB < 0) && groups == samples)
             continue;
-        const auto inPlace = asConvention(compose(inverse(after.world(b)), before.world(a)));
+        const glm::dvec3 origin = after.world(b)[3];
+        const bool stayed = glm::distance(before.world(a)[3], origin) <= 1e-5 * glm::length(origin) + 1e-6;
+        const auto inPlace = stayed ? asConvention(compose(inverse(after.world(b)), before.world(a))) : std::nullopt;
         if (meshA >= 0 && meshB >= 0) {
             ++meshes;
             const Mesh &from = *before.scene().meshes[meshA], &to = *after.scene().meshes[meshB];
@@ -107,8 +109,7 @@ std::vector<Convention> conventionsOf(const Evaluation& before, const Evaluation
             continue;
         }
         ++groups;
-        const glm::dvec3 origin = after.world(b)[3];
-        if (inPlace && glm::distance(before.world(a)[3], origin) <= 1e-5 * glm::length(origin))
+        if (inPlace)
             ofGroups.add(*inPlace, 1);
     }
     std::vector<Convention> result = ofMeshes.leaders(1);

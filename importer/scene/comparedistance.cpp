@@ -187,7 +187,7 @@ double Element::perimeter() const {
 
 void measureLeftovers(Leftovers& leftovers) {
     Box around;
-    for (const std::vector<Element>& elements : leftovers.elements) {
+    for (const Buffer<Element>& elements : leftovers.elements) {
         for (const Element& element : elements)
             around.add(boxOf(element));
     }

@@ -80,11 +80,13 @@ std::vector<std::string> Looks::changes(int materialBefore, int materialAfter) c
     if (!compared())
         return found;
     const Material &a = before(materialBefore), &b = after(materialAfter);
-    if (!sameColor({glm::vec3(a.baseColor), 1}, {glm::vec3(b.baseColor), 1}))
+    // In some formats a map is tinted by the colour, and in others it replaces it.
+    const auto colorCounts = [&](Material::Slot slot) { return m_finish || !a.textures[slot] || !b.textures[slot]; };
+    if (colorCounts(Material::BaseColor) && !sameColor({glm::vec3(a.baseColor), 1}, {glm::vec3(b.baseColor), 1}))
         found.push_back(tr("colour"));
     if (!close(opacity(a), opacity(b)))
         found.push_back(tr("opacity"));
-    if (!sameColor({a.emissive, 1}, {b.emissive, 1}))
+    if (colorCounts(Material::Emissive) && !sameColor({a.emissive, 1}, {b.emissive, 1}))
         found.push_back(tr("emission"));
     for (const Material::Slot slot : m_slots) {
         if (!sameTexture(a.textures[slot], b.textures[slot]))

@@ -7,6 +7,7 @@ namespace {
 
 /// In radians: what Euler angles in single precision lose near a right angle.
 constexpr double eulerNoise = 1e-3;
+constexpr double matrixNoise = 1e-5;
 
 glm::dvec3 unit(const glm::dvec3& v) {
     return v == glm::dvec3(0) ? v : glm::normalize(v);
@@ -33,8 +34,8 @@ void Motions::resolve(int node) {
     if (partner < 0)
         return;
     const Affine inherited = of(node);
-    const bool follows =
-        (m_indices[node] == 0 && m_before.world(partner) == m_after.world(node)) || sameFrame(inherited, node, 1e-5);
+    const bool follows = (m_indices[node] == 0 && m_before.world(partner) == m_after.world(node)) ||
+                         sameFrame(inherited, node, matrixNoise, {m_conventions.data(), 1});
     if (follows && m_drawings.bothDraw(node)) {
         const SurfaceVerdict verdict = m_drawings.compare(node, inherited, false);
         m_unchanged[node] = verdict.sameShape() && verdict.samePaint();
@@ -56,9 +57,12 @@ void Motions::resolve(int node) {
 std::optional<Affine> Motions::ownMotion(int node, const Affine& inherited) {
     const std::vector<int> below = witnesses(node);
     const bool selfEvident = hasContent(node) || below.empty();
-    const int ownWeight = 100, full = (selfEvident ? ownWeight : 0) + int(below.size());
+    // The node's own shape outweighs all witnesses. Its texture coordinates tell whether a symmetric one was turned.
+    const bool draws = m_drawings.bothDraw(node);
+    const int ownWeight = 100, full = (selfEvident ? ownWeight : 0) + int(below.size()) + draws;
     const auto score = [&](const Affine& motion) {
-        return (selfEvident && explains(motion, node) ? ownWeight : 0) +
+        const bool fits = selfEvident && explains(motion, node);
+        return (fits ? ownWeight : 0) + (fits && draws && !m_drawings.compare(node, motion, false).otherUvs) +
                int(std::ranges::count_if(below, [&](int witness) { return explains(motion, witness); }));
     };
     const int inheritedScore = score(inherited);
@@ -73,12 +77,12 @@ std::optional<Affine> Motions::ownMotion(int node, const Affine& inherited) {
     std::ranges::transform(frames, std::back_inserter(scores), score);
     const auto best = std::ranges::max_element(scores);
     const int top = std::max({*best, inheritedScore, stillScore});
-    const bool reshaped = m_drawings.bothDraw(node) && !m_drawings.sameMesh(node) && top < ownWeight;
+    const bool reshaped = draws && !m_drawings.sameMesh(node) && top < ownWeight;
     if (const auto shift = reshaped ? shiftedVertices(node) : std::nullopt)
         return shift;
-    if (inheritedScore == top && (*best < top || sameFrame(inherited, node, 1e-5)))
+    if (inheritedScore == top && (*best < top || sameFrame(inherited, node, matrixNoise, m_conventions)))
         return std::nullopt;
-    if (stillScore == top && (*best < top || sameFrame(Affine(1), node, 1e-5)))
+    if (stillScore == top && (*best < top || sameFrame(Affine(1), node, matrixNoise, m_conventions)))
         return Affine(1);
     const Affine& own = frames[best - scores.begin()];
     // A mesh that was edited and also had its transform applied is nearer to where it was than its frame says.
@@ -128,10 +132,10 @@ bool Motions::explains(const Affine& motion, int node) {
     if (hasContent(node))
         return sameAim(motion, node);
     // Every program lays out the axes of bones in its own way, and the skin shows a bone that really turned.
-    return sameFrame(motion, node, m_joints[node] ? std::numeric_limits<double>::max() : eulerNoise);
+    return sameFrame(motion, node, m_joints[node] ? std::numeric_limits<double>::max() : eulerNoise, m_conventions);
 }
 
-bool Motions::sameFrame(const Affine& motion, int node, double angle) const {
+bool Motions::sameFrame(const Affine& motion, int node, double angle, std::span<const Convention> conventions) const {
     const Affine from = compose(motion, m_before.world(m_matching.beforeOf[node]));
     const Affine& to = m_after.world(node);
     const Tolerance tolerance = m_tolerances.at(node);
@@ -146,7 +150,7 @@ bool Motions::sameFrame(const Affine& motion, int node, double angle) const {
         const glm::dmat3 error = glm::dmat3(to) * convention - glm::dmat3(from);
         return std::max({glm::length(error[0]), glm::length(error[1]), glm::length(error[2])}) <= angle * longest;
     };
-    return std::ranges::any_of(m_conventions, [&](const Convention& convention) {
+    return std::ranges::any_of(conventions, [&](const Convention& convention) {
         return fits(glm::dmat3(convention)) || fits(glm::dmat3(glm::length(convention[0])));
     });
 }

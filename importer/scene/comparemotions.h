@@ -29,7 +29,7 @@ private:
     bool hasContent(int node) const;
     /// By its content if it has any, else by its frame.
     bool explains(const Affine& motion, int node);
-    bool sameFrame(const Affine& motion, int node, double angle) const;
+    bool sameFrame(const Affine& motion, int node, double angle, std::span<const Convention> conventions) const;
     bool sameAim(const Affine& motion, int node) const;
     /// A few nodes below this one that show whether what it holds has moved.
     std::vector<int> witnesses(int node);

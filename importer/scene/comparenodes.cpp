@@ -14,10 +14,16 @@ using Tree = NearestTree<12>;
 using Nodes = std::array<std::vector<int>, 2>;
 constexpr double anywhere = std::numeric_limits<double>::infinity();
 
+enum Likeness {
+    Any,
+    SameTriangleCount,
+    Twins, ///< Also the colours and the number of nodes below, which tell coincident nodes apart.
+};
+
 /// What two nodes must share to be paired in one round, and how near they must be, as a share of their size.
 struct Round {
     bool name;
-    bool content;
+    Likeness likeness;
     double radius;
 };
 
@@ -25,15 +31,20 @@ struct Round {
 struct Side {
     explicit Side(const Evaluation& evaluated) : evaluation(evaluated), scene(evaluated.scene()) {}
 
-    /// The mean of the centres of all that is drawn below each node: unlike a box, it turns with the node.
+    /// Sums up what is below each node. Unlike a box, the mean of the centres of what is drawn turns with the node.
     void survey() {
         children = ChildLists(*scene.parents);
         centres.assign(scene.nodeCount(), glm::dvec4(0));
+        counts.assign(scene.nodeCount(), 1);
         for (auto node = evaluation.order().rbegin(); node != evaluation.order().rend(); ++node) {
-            if (const Box& box = evaluation.instanceBox(*node); !box.empty())
-                centres[*node] += glm::dvec4(box.center(), 1);
-            if (scene.parents[*node] >= 0)
-                centres[scene.parents[*node]] += centres[*node];
+            // Pivots count only where nothing is drawn.
+            const Box& box = evaluation.instanceBox(*node);
+            centres[*node] +=
+                box.empty() ? 1e-12 * glm::dvec4(evaluation.world(*node)[3], 1) : glm::dvec4(box.center(), 1);
+            if (const int parent = scene.parents[*node]; parent >= 0) {
+                centres[parent] += centres[*node];
+                counts[parent] += counts[*node];
+            }
         }
     }
 
@@ -46,29 +57,30 @@ struct Side {
     Tree::Point features(int node, const Affine& motion = Affine(1)) const {
         const Affine world = compose(motion, evaluation.world(node));
         const glm::dvec4& sum = centres[node];
-        const glm::dvec3 centre = sum.w > 0 ? transformPoint(motion, glm::dvec3(sum) / sum.w) : world[3];
+        const glm::dvec3 centre = transformPoint(motion, glm::dvec3(sum) / sum.w);
+        const bool draws = !evaluation.subtreeBox(node).empty();
         const glm::dvec3 extent =
-            sum.w > 0 ? 0.05 * transformBox(motion, evaluation.subtreeBox(node)).size() : glm::dvec3(0);
+            draws ? 0.05 * transformBox(motion, evaluation.subtreeBox(node)).size() : glm::dvec3(0);
         const glm::dvec3 pivot = 1e-4 * (world[3] - centre), skew = world[0] + 2.0 * world[1] + 4.0 * world[2];
-        const glm::dvec3 direction = skew * (1e-4 * (sum.w > 0 ? size(node) : 1) / (glm::length(skew) + 1e-300));
+        const glm::dvec3 direction = skew * (1e-4 * (draws ? size(node) : 1) / (glm::length(skew) + 1e-300));
         return {centre.x, centre.y, centre.z, extent.x,    extent.y,    extent.z,
                 pivot.x,  pivot.y,  pivot.z,  direction.x, direction.y, direction.z};
     }
 
     std::uint64_t key(int node, const Round& round) const {
-        std::uint64_t result = round.name ? names[node] : 0;
+        const std::uint64_t name = round.name ? names[node] : 0;
         const int mesh = scene.meshIndices[node];
-        if (!round.content || mesh < 0)
-            return result << 32;
-        std::uint32_t content = 1 + std::uint32_t(scene.meshes[mesh]->triangleCount()) * 65599;
-        // Only the strictest round asks for the colour, to tell coincident nodes apart.
+        std::uint32_t content = round.likeness == Twins ? counts[node] * 40503U : 0;
+        if (round.likeness == Any || mesh < 0)
+            return name << 32 | content;
+        content += 1 + std::uint32_t(scene.meshes[mesh]->triangleCount()) * 65599;
         for (const Primitive& primitive : scene.meshes[mesh]->primitives()) {
-            if (primitive.material >= 0 && round.name && round.radius < anywhere) {
+            if (primitive.material >= 0 && round.likeness == Twins) {
                 const glm::uvec4 color(glm::clamp(scene.materials[primitive.material].baseColor, 0.0F, 1.0F) * 31.3F);
                 content += primitive.elementCount() * (color.r << 10 | color.g << 5 | color.b);
             }
         }
-        return result << 32 | content;
+        return name << 32 | content;
     }
 
     const Evaluation& evaluation;
@@ -77,6 +89,7 @@ struct Side {
     std::vector<int> partners;
     ChildLists children;
     std::vector<glm::dvec4> centres;
+    std::vector<std::uint32_t> counts;
 };
 
 class Matcher {
@@ -104,13 +117,14 @@ private:
         for (const int index : {0, 1}) {
             Side& side = m_sides[index];
             side.partners.assign(side.scene.nodeCount(), -1);
-            for (const std::string& name : side.scene.names) {
-                std::size_t slot = std::hash<std::string>()(name) & (table.size() - 1);
-                while (table[slot] >= 0 && *m_names[table[slot]].text != name)
+            for (const std::string& spelled : side.scene.names) {
+                const std::string_view name = plainName(spelled);
+                std::size_t slot = std::hash<std::string_view>()(name) & (table.size() - 1);
+                while (table[slot] >= 0 && m_names[table[slot]].text != name)
                     slot = (slot + 1) & (table.size() - 1);
                 if (table[slot] < 0) {
                     table[slot] = int(m_names.size());
-                    m_names.push_back({&name});
+                    m_names.push_back({name});
                 }
                 ++m_names[table[slot]].uses[index];
                 m_names[table[slot]].last[index] = int(side.names.size());
@@ -118,7 +132,7 @@ private:
             }
         }
         for (const Name& name : m_names) {
-            if (name.uses == std::array{1, 1} && !name.text->empty())
+            if (name.uses == std::array{1, 1} && !name.text.empty())
                 link(name.last[0], name.last[1]);
         }
     }
@@ -135,8 +149,8 @@ private:
         }
         descend();
         // What is left has another parent than before.
-        for (const Round& round : {Round{true, true, 0.02}, Round{true, false, 0.02}, Round{true, true, anywhere},
-                                   Round{false, true, 1e-3}}) {
+        for (const Round& round : {Round{true, Twins, 0.02}, Round{true, Any, 0.02},
+                                   Round{true, SameTriangleCount, anywhere}, Round{false, SameTriangleCount, 1e-3}}) {
             Nodes left{unmatched(0, before().evaluation.order()), unmatched(1, after().evaluation.order())};
             if (round.radius == anywhere)
                 std::erase_if(left[0], [&](int node) { return before().scene.names[node].empty(); });
@@ -186,9 +200,9 @@ private:
             if (left[0].empty() || left[1].empty())
                 continue;
             const Affine motion = a < 0 ? Affine(1) : motionOfChildren(a, b, left);
-            for (const Round& round :
-                 {Round{true, true, 1e-5}, Round{true, true, 0.02}, Round{true, false, 0.02}, Round{false, true, 1e-3},
-                  Round{true, true, anywhere}, Round{true, false, anywhere}}) {
+            for (const Round& round : {Round{true, Twins, 1e-5}, Round{true, Twins, 0.02}, Round{true, Any, 0.02},
+                                       Round{false, SameTriangleCount, 1e-3}, Round{true, SameTriangleCount, anywhere},
+                                       Round{true, Any, anywhere}}) {
                 pairUp(left, round, motion, {});
                 left = {unmatched(0, left[0]), unmatched(1, left[1])};
             }
@@ -266,7 +280,7 @@ private:
     }
 
     struct Name {
-        const std::string* text;
+        std::string_view text;
         std::array<int, 2> uses{};
         std::array<int, 2> last{};
     };
@@ -278,6 +292,10 @@ private:
 };
 
 } // namespace
+
+std::string_view plainName(std::string_view name) {
+    return name.ends_with(".blend") ? name.substr(0, name.rfind("_L_")) : name;
+}
 
 std::optional<Matching> matchByIndex(const Scene& before, const Scene& after) {
     if (*before.parents != *after.parents ||

@@ -14,6 +14,9 @@ struct Matching {
     bool operator==(const Matching&) const = default;
 };
 
+/// Without the "_L_library.blend" that Blender's FBX exporter adds to the name of a linked object.
+std::string_view plainName(std::string_view name);
+
 /// Each node with the one of its index, if all names and parents agree.
 std::optional<Matching> matchByIndex(const Scene& before, const Scene& after);
 

@@ -3,6 +3,8 @@
 
 #include "comparesurfaces.h"
 
+#include "parallel.h"
+
 #include <glm/ext/vector_int3_sized.hpp>
 
 #include <algorithm>
@@ -72,8 +74,8 @@ private:
         return best;
     }
 
-    std::vector<int> m_heads;
-    std::vector<Entry> m_points;
+    Buffer<int> m_heads;
+    Buffer<Entry> m_points;
     double m_distance;
     double m_perCell;
 };
@@ -94,9 +96,16 @@ public:
 
     void run() {
         weld();
-        cancel({members(0, {}), members(1, {})});
-        if (!m_state.elements[0].empty() && !m_state.elements[1].empty())
-            cancel({members(0, polygons(0)), members(1, polygons(1))});
+        for (const bool asPolygons : {false, true}) {
+            if (m_state.elements[0].empty() || m_state.elements[1].empty())
+                return;
+            std::array<std::vector<Member>, 2> sides;
+            parallelFor(2, m_ids[0].size() > 10'000 ? 1 : 2, [&](int begin, int end) {
+                for (int side = begin; side < end; ++side)
+                    sides[side] = members(side, asPolygons ? polygons(side) : std::vector<int>());
+            });
+            cancel(sides);
+        }
     }
 
 private:
@@ -104,13 +113,30 @@ private:
         return (side == 0 ? m_state.before : m_state.after).primitiveOf(m_state.elements[side][element]).topology;
     }
 
+    /// Each vertex once and in the file's order, which is kinder to the caches than the order of the corners.
     void weld() {
         Welder welder(m_state.elements[0].size() + m_state.elements[1].size(), m_state.tolerance.noise);
+        std::vector<std::uint32_t> ids;
         for (const int side : {0, 1}) {
             m_ids[side].reserve(m_state.elements[side].size());
-            for (const Element& element : m_state.elements[side]) {
-                const auto& [a, b, c] = element.corners;
-                m_ids[side].push_back({welder.idOf(a), welder.idOf(b), welder.idOf(c)});
+            for (std::span<const Element> rest = m_state.elements[side]; !rest.empty();) {
+                const int part = rest.front().part;
+                const auto ofPart =
+                    rest.first(std::ranges::partition_point(rest, [&](const Element& e) { return e.part == part; }) -
+                               rest.begin());
+                rest = rest.subspan(ofPart.size());
+                const Surface::Part& placed = (side == 0 ? m_state.before : m_state.after).parts[part];
+                ids.assign(placed.primitive->positions.size(), 0);
+                for (const Element& element : ofPart)
+                    ids[element.vertices[0]] = ids[element.vertices[1]] = ids[element.vertices[2]] = 1;
+                for (std::size_t vertex = 0; vertex < ids.size(); ++vertex) {
+                    if (ids[vertex])
+                        ids[vertex] =
+                            welder.idOf(transformPoint(placed.placement, placed.primitive->positions[vertex]));
+                }
+                for (const Element& element : ofPart)
+                    m_ids[side].push_back(
+                        {ids[element.vertices[0]], ids[element.vertices[1]], ids[element.vertices[2]]});
             }
         }
     }
@@ -255,6 +281,12 @@ private:
         std::array<Patch, 2> rest{members[0], members[1]};
         std::array<std::vector<Patch>, 2> patches;
         while (!rest[0].empty() && !rest[1].empty()) {
+            // Sorted by key, the elements lie all over memory.
+            for (const int side : {0, 1}) {
+                const int ahead = rest[side][std::min<std::size_t>(8, rest[side].size() - 1)].element;
+                __builtin_prefetch(&m_ids[side][ahead]);
+                __builtin_prefetch(&m_state.elements[side][ahead].vertices);
+            }
             const std::uint64_t key = std::max(rest[0].front().key, rest[1].front().key);
             takePatches(rest[0], key, patches[0]);
             takePatches(rest[1], key, patches[1]);
@@ -303,7 +335,7 @@ private:
 
     Leftovers& m_state;
     Paints m_paints;
-    std::array<std::vector<Corners>, 2> m_ids;
+    std::array<Buffer<Corners>, 2> m_ids;
     std::array<std::vector<bool>, 2> m_done;
     std::array<std::vector<Corner>, 2> m_corners;
 };

@@ -32,8 +32,13 @@ struct Run {
     std::size_t count;
 };
 
-/// Writers regroup primitives by material, and their sizes are the cheapest clue to which is which.
+/// Writers regroup primitives by kind and material, and their sizes are the cheapest clue to which is which.
 void alignParts(Surface& before, Surface& after) {
+    const auto topology = [](const Surface::Part& part) { return part.primitive->topology; };
+    for (Surface* surface : {&before, &after}) {
+        if (!std::ranges::is_sorted(surface->parts, std::greater(), topology))
+            std::ranges::stable_sort(surface->parts, std::greater(), topology);
+    }
     const auto size = [](const Surface::Part& part) { return part.primitive->indices.size(); };
     if (before.parts.size() != after.parts.size() || std::ranges::equal(before.parts, after.parts, {}, size, size))
         return;
@@ -139,7 +144,7 @@ RunResult cancelRun(const Leftovers& state, const Run& run, Paints& paints) {
 
 void collect(Leftovers& state, const std::vector<Run>& runs, const std::vector<RunResult>& results, std::size_t total) {
     for (const int side : {0, 1}) {
-        std::vector<Element>& elements = state.elements[side];
+        Buffer<Element>& elements = state.elements[side];
         elements.reserve(total);
         for (std::size_t r = 0; r < runs.size(); ++r) {
             for (const std::uint16_t i : results[r].unmatched) {

@@ -90,7 +90,7 @@ struct Leftovers {
     const Surface& after;
     const Looks& looks;
     Tolerance tolerance;
-    std::array<std::vector<Element>, 2> elements;
+    std::array<Buffer<Element>, 2> elements; ///< In the order of their parts.
     SurfaceVerdict verdict;
 };
 

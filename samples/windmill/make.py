@@ -19,13 +19,13 @@ ROWS, ROW_GAP, TULIPS, TULIP_GAP = ["Yellow", "Pink", "Violet", "Red"], 0.8, 10,
 
 
 def add_materials(scene: Document) -> None:
-    for name, color in {"Earth": "#b9814f", "Rock": "#a9a5ad", "Trim": "#fffaf0", "Timber": "#8a5a38",
-                        "Door": "#2f9c95", "Needles": "#2f8f62", "Leaves": "#7cc24a", "Blossom": "#ffa8c5",
+    for name, color in {"Earth": "#d99c62", "Rock": "#c2bcc6", "Trim": "#fffaf0", "Timber": "#8a5a38",
+                        "Door": "#2f9c95", "Needles": "#35a06c", "Leaves": "#7cc24a", "Blossom": "#ffa8c5",
                         "Wool": "#fffdf6", "Soot": "#443c44", "Beak": "#ffa630", "Red petals": "#f0483e",
                         "Yellow petals": "#ffd43b", "Pink petals": "#ff8fb8", "Violet petals": "#a678e8"}.items():
         scene.material(name, color)
     scene.material("Stems", "#4ba446", doubleSided=True)
-    scene.material("Canvas", "#fff4dc", doubleSided=True)
+    scene.material("Canvas", "#fff4dc", doubleSided=True, emissiveFactor=linear("#605848"))
     scene.material("Cloud", emissiveFactor=linear("#707888"))
     scene.material("Lamplight", "#806020", 0.3, emissiveFactor=linear("#ffcf66"))
     scene.material("Meadow")
@@ -152,7 +152,7 @@ def build() -> Document:
     scene.node("Waterfall", terrain, scene.mesh("Waterfall", props.waterfall()), turn=(0, FALL_YAW, 0))
     add_sky(scene)
     lens = {"type": "perspective", "perspective": {"yfov": 0.56, "znear": 0.5, "zfar": 200, "aspectRatio": 16 / 9}}
-    scene.node("Postcard", place=(11.5, 16.2, 35.4), turn=(-20.5, 18, 0), camera=scene.append("cameras", lens))
+    scene.node("Postcard", place=(12.4, 15.8, 38.2), turn=(-19, 18, 0), camera=scene.append("cameras", lens))
     return scene
 
 

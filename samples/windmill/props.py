@@ -30,21 +30,21 @@ def meadow() -> Parts:
 
 
 def cliff() -> Parts:
-    earth = lathe([(8.6, -2.9), (9.7, -1.8), (10.2, -0.5)], 26)
-    rock = lathe([(0, -6.4), (2.6, -5.7), (5.2, -4.8), (7.4, -3.7), (8.9, -2.3)], 17)
-    return {"Earth": roughened(earth, (0.25, 0.2, 0.25), 1).shaded(0.7, 1),
-            "Rock": roughened(rock, (0.45, 0.4, 0.45), 2).shaded(0.45, 0.9)}
+    earth = lathe([(9.0, -2.0), (9.9, -1.7), (10.3, -0.5)], 26)
+    rock = lathe([(0, -4.3), (5.0, -4.0), (8.3, -3.5), (9.2, -2.6), (9.2, -1.5)], 21)
+    return {"Earth": roughened(earth, (0.2, 0.2, 0.2), 1),
+            "Rock": roughened(rock, (0.35, 0.25, 0.35), 2).shaded(0.7, 1)}
 
 
 def waterfall() -> Parts:
     """From the meadow's edge at +Z."""
-    path = [(11.2, -4.6, 0.5), (11.2, -2.5, 0.6), (11.1, -0.9, 0.66), (10.92, -0.2, 0.68), (10.6, 0.04, 0.68),
+    path = [(11.2, -3.0, 0.6), (11.2, -1.9, 0.63), (11.1, -0.9, 0.66), (10.92, -0.2, 0.68), (10.6, 0.04, 0.68),
             (10.2, 0.02, 0.62)]
     points = np.array([[(side * half, y, z - 0.1 * side * side) for side in (-1, -0.5, 0, 0.5, 1)]
                        for z, y, half in path])
     uvs = np.array([[(column / 4, row) for column in range(5)] for row in range(len(path))], dtype=float)
     foam = [ball(radius, 10).at((x, y, 11.2 + z)) for x, y, z, radius in
-            [(0, -4.7, 0.1, 0.55), (-0.6, -4.8, 0, 0.42), (0.62, -4.75, 0, 0.45), (1.1, -4.9, 0, 0.25)]]
+            [(0, -3.1, 0.1, 0.55), (-0.6, -3.2, 0, 0.42), (0.62, -3.15, 0, 0.45), (1.1, -3.3, 0, 0.25)]]
     return {"Water": smoothed(sheet(points, uvs)), "Cloud": joined(foam)}
 
 
@@ -167,8 +167,8 @@ def duck() -> Parts:
 def balloon() -> Parts:
     profile = [(0.3, 1.0), (0.62, 1.4), *[(1.3 * np.cos(a), 2.6 + 1.3 * np.sin(a))
                                           for a in np.linspace(-0.6, np.pi / 2, 9)]]
-    ropes = [box(0.025, 0.7, 0.025).at((0, 0.7, 0.29)).at(turn=(0, yaw, 0)) for yaw in (45, 135, 225, 315)]
-    return {"Balloon": smoothed(lathe(profile, 24, (3, 1))).shaded(0.8, 1), "Soot": joined(ropes),
+    ropes = [box(0.04, 0.7, 0.04).at((0, 0.7, 0.29)).at(turn=(0, yaw, 0)) for yaw in (45, 135, 225, 315)]
+    return {"Balloon": smoothed(lathe(profile, 24, (3, 1))).shaded(0.8, 1), "Trim": joined(ropes),
             "Planks": lathe([(0, 0), (0.27, 0), (0.34, 0.4), (0.28, 0.4), (0, 0.1)], 8, (2, 1))}
 
 

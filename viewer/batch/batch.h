@@ -24,7 +24,7 @@ struct BatchOptions {
     /// With more than one shard, only a share of the files is done, and the report is left to `mergeReports`.
     int shard = 0;
     int shardCount = 1;
-    /// The `cgscene` command, which does the files in processes of their own. Found by itself if empty.
+    /// Does the files, in processes of their own. By default `cgscene-batch-worker` of this installation.
     Path program;
 };
 
@@ -49,12 +49,14 @@ struct BatchRow {
 struct BatchObserver {
     std::function<void(int total)> started;
     std::function<void(const BatchRow& row, int done, int total)> finished;
-    std::function<bool()> cancelled; ///< Asked about twenty times a second.
+    std::function<bool()> cancelled;             ///< Asked about twenty times a second.
+    std::function<void(int folderTotal)> walked; ///< Before `started`, with the models of all shards.
 };
 
 struct BatchResult {
     Diagnostics diagnostics;    ///< About the run itself: a folder that cannot be read, a cancel.
     std::vector<BatchRow> rows; ///< By file name.
+    int folderTotal = 0;        ///< The models in the folder, over all shards.
     Path report;                ///< Empty if none was written.
 
     int failedCount() const;

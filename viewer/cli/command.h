@@ -72,5 +72,7 @@ Command infoCommand();
 Command renderCommand();
 Command convertCommand();
 Command formatsCommand();
+Command diffCommand();
+Command batchCommand();
 
 } // namespace cgscene::cli

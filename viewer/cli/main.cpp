@@ -11,7 +11,8 @@ namespace cgscene::cli {
 namespace {
 
 std::vector<Command> commands() {
-    return {viewCommand(), checkCommand(), infoCommand(), renderCommand(), convertCommand(), formatsCommand()};
+    return {viewCommand(),    checkCommand(), infoCommand(),  renderCommand(),
+            convertCommand(), diffCommand(),  batchCommand(), formatsCommand()};
 }
 
 std::string usageLine(const Command& command) {

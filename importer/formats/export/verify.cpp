@@ -1,6 +1,7 @@
 #include "verify.h"
 
 #include "formats/gltf/source.h"
+#include "formats/images.h"
 #include "formats/importer.h"
 #include "scene/compare.h"
 
@@ -22,8 +23,12 @@ void verifyCount(const Scene& wanted, const Scene& got, int Attachments::*index,
         drift(tr("It has {} {} instead of {}.", count(got), many, count(wanted)));
 }
 
-void verifyNodes(const Evaluation& written, const Evaluation& read) {
-    for (const Difference& difference : compare(written, read, {.materials = false})) {
+void verifyContent(const Evaluation& written, const Evaluation& read, const Format& format) {
+    const CompareOptions options{.materials = (format.keeps & Materials) != 0,
+                                 .finish = (format.keeps & PbrMaps) != 0,
+                                 .nodes = (format.keeps & Hierarchy) != 0,
+                                 .decode = decodeImage};
+    for (const Difference& difference : compare(written, read, options)) {
         // Some formats need a name for every node.
         if (difference.kind != Difference::Kind::Renamed || !written.scene().names[difference.before].empty())
             drift(difference.message, std::vector(difference.before >= 0, difference.before));
@@ -62,9 +67,8 @@ void verify(const Evaluation& written, const Path& file, const Format& format, c
             diagnostic.code == Code::MissingFile)
             drift(diagnostic.message);
     }
-    if (format.keeps & Hierarchy)
-        verifyNodes(written, *read.evaluation);
     verifyExtent(written, *read.evaluation);
+    verifyContent(written, *read.evaluation, format);
 }
 
 } // namespace cgscene

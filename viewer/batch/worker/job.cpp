@@ -1,0 +1,110 @@
+#include "job.h"
+
+#include "formats/formats.h"
+#include "formats/images.h"
+#include "formats/importer.h"
+#include "raster/renderer.h"
+#include "scene/edits.h"
+
+#include <stb_image_write.h>
+
+#include <algorithm>
+#include <chrono>
+
+namespace cgscene::batch {
+namespace {
+
+std::string jpegOf(const Frame& frame) {
+    std::string bytes;
+    const auto append = [](void* to, void* data, int size) {
+        static_cast<std::string*>(to)->append(static_cast<char*>(data), size);
+    };
+    stbi_write_jpg_to_func(append, &bytes, frame.size.x, frame.size.y, 4, frame.rgba.data(), 85);
+    return bytes;
+}
+
+std::string thumbnailOf(const EvaluationPtr& evaluation, const Box& worldBox, Diagnostics& diagnostics) {
+    Scene scene = evaluation->scene();
+    const bool textured = !scene.images.empty();
+    if (textured)
+        decodeImages(scene, diagnostics);
+    Renderer renderer;
+    renderer.setScene(textured ? evaluate(std::move(scene)) : evaluation);
+    Frame frame;
+    renderer.render(Camera::overview(worldBox, double(thumbnailSize.x) / thumbnailSize.y),
+                    {.size = thumbnailSize, .samples = 4}, frame);
+    return jpegOf(frame);
+}
+
+/// Another job's texture of the same name got there first. The next try sees that, and chooses another name.
+bool lostNameToAnother(const Diagnostic& diagnostic) {
+    return diagnostic.code == Code::WriteFailed &&
+           diagnostic.message.ends_with(std::generic_category().message(EEXIST) + ".");
+}
+
+void convert(const Job& job, const EvaluationPtr& evaluation, const std::vector<Path>& sources,
+             const Progress& progress, Record& record) {
+    std::error_code ignored; // The export says why it cannot write.
+    std::filesystem::create_directories(job.target.parent_path(), ignored);
+    const ExportOptions options{
+        .dropMissingTextures = job.options.dropMissingTextures, .bake = job.options.bake, .sources = sources};
+    Exported exported = exportScene(evaluation, job.target, options, progress);
+    constexpr int mostTries = 64;
+    for (int tries = 1; tries < mostTries && std::ranges::any_of(exported.diagnostics, lostNameToAnother); ++tries)
+        exported = exportScene(evaluation, job.target, options, progress);
+    std::ranges::copy(exported.diagnostics, std::back_inserter(record.row.diagnostics));
+    record.row.losses = exported.losses;
+    record.row.verified = exported.verified;
+    if (!hasErrors(exported.diagnostics))
+        std::ranges::transform(exported.files, std::back_inserter(record.outputs), stampOf);
+}
+
+void inspectAndConvert(const Job& job, const Imported& imported, const Progress& progress, Record& record) {
+    EvaluationPtr evaluation = imported.evaluation;
+    if (job.options.unitScale != 1 || job.options.zUp)
+        evaluation = evaluate(
+            inOtherSpace(evaluation->scene(), job.options.unitScale, job.options.zUp ? zUpToYUp() : glm::dmat3(1)));
+    BatchRow& row = record.row;
+    row.triangles = evaluation->triangleCount();
+    row.nodes = evaluation->nodeCount();
+    row.worldBox = evaluation->tightSceneBox();
+    if (const auto hint = suggestUnitScale(row.worldBox))
+        report(row.diagnostics, {Code::SuspiciousSize, hint->message, {}, 0, Severity::Info});
+    if (!row.worldBox.empty())
+        row.thumbnail = thumbnailOf(evaluation, row.worldBox, row.diagnostics);
+    if (!job.target.empty())
+        convert(job, evaluation, imported.files, progress, record);
+}
+
+/// Whether the failure may be the machine's rather than the file's.
+bool mayPassNextTime(const Diagnostic& diagnostic) {
+    using enum Code;
+    return diagnostic.severity == Severity::Error &&
+           std::ranges::count(std::array{WorkerFailed, WriteFailed, TooLarge, Cancelled, MissingFile},
+                              diagnostic.code) > 0;
+}
+
+} // namespace
+
+Record perform(const Job& job, const Progress& progress) {
+    const std::int64_t start = std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+    const Imported imported = importScene(job.model, {.searchPaths = job.options.searchPaths}, progress);
+    Record record{.unresolved = imported.unresolved};
+    record.row.format = imported.format ? imported.format->name : "";
+    record.row.diagnostics = imported.diagnostics;
+    try {
+        if (imported.evaluation)
+            inspectAndConvert(job, imported, progress, record);
+    } catch (...) {
+        reportCurrentException(record.row.diagnostics, Code::WorkerFailed);
+    }
+    record.row.ok = !hasErrors(record.row.diagnostics);
+    std::ranges::transform(imported.files, std::back_inserter(record.inputs), stampOf);
+    const bool changedMeanwhile =
+        std::ranges::any_of(record.inputs, [&](const Stamp& stamp) { return stamp.changed > start; });
+    if (!changedMeanwhile && std::ranges::none_of(record.row.diagnostics, mayPassNextTime))
+        record.recipe = "repeatable";
+    return record;
+}
+
+} // namespace cgscene::batch

@@ -1,0 +1,63 @@
+// cgscene-batch-worker: does the jobs that arrive on its standard input, a socket, until that closes.
+
+#include "job.h"
+
+#include "formats/assimp/assimp.h"
+
+#include <tbb/task_arena.h>
+
+#include <atomic>
+#include <cstdio>
+#include <fstream>
+#include <future>
+#include <unistd.h>
+
+using namespace cgscene;
+using namespace cgscene::batch;
+using namespace std::chrono_literals;
+
+namespace {
+
+std::int64_t residentBytes() {
+    std::int64_t size = 0, pages = 0;
+    std::ifstream("/proc/self/statm") >> size >> pages;
+    return pages * sysconf(_SC_PAGESIZE);
+}
+
+/// Reporting the memory is also how a job learns that the run has gone or has given it up.
+void serveJob(const Connection& connection, const Job& job) {
+    std::atomic<bool> abandoned = false;
+    std::future<Record> record = std::async(std::launch::async, [&] {
+        return tbb::task_arena(job.threads).execute([&] {
+            return perform(job, {.cancelled = [&] { return abandoned.load(); }});
+        });
+    });
+    try {
+        while (record.wait_for(40ms) != std::future_status::ready)
+            connection.send(memoryMessage, std::to_string(residentBytes()));
+    } catch (const ConnectionLost&) {
+        // An export gets a moment to remove its unfinished files.
+        abandoned = true;
+        record.wait_for(1s);
+        std::_Exit(0);
+    }
+    connection.send(memoryMessage, std::to_string(residentBytes()));
+    connection.send(recordMessage, encode(record.get()));
+}
+
+} // namespace
+
+int main() {
+    if (isatty(STDIN_FILENO)) {
+        std::fputs(tr("This program is started by `cgscene batch`.\n").c_str(), stderr);
+        return 2;
+    }
+    const WorkerReuse reuse;
+    const Connection connection(STDIN_FILENO);
+    try {
+        for (;;)
+            serveJob(connection, decodeJob(viewOf(connection.receive().content)));
+    } catch (const ConnectionLost&) {
+        return 0;
+    }
+}
