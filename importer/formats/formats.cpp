@@ -13,33 +13,64 @@
 #include <algorithm>
 
 namespace cgscene {
+namespace {
+
+template <std::uint32_t Keeps>
+Scene fitLooks(const Evaluation& evaluation, bool /*bake*/) {
+    return withPortableLooks(evaluation.scene(), Keeps);
+}
+
+} // namespace
+
+std::vector<std::string> featureNames(std::uint32_t features) {
+    constexpr std::pair<Feature, std::string_view> names[] = {{Hierarchy, "hierarchy"},
+                                                              {Names, "names"},
+                                                              {Shear, "shear"},
+                                                              {GpuInstances, "gpu-instances"},
+                                                              {Normals, "normals"},
+                                                              {UvSets, "uv-sets"},
+                                                              {Materials, "materials"},
+                                                              {Textures, "textures"},
+                                                              {Tints, "tints"},
+                                                              {PbrMaps, "maps"},
+                                                              {Culling, "culling"},
+                                                              {Finishes, "finishes"},
+                                                              {VertexColors, "vertex-colors"},
+                                                              {VertexAlpha, "vertex-alpha"},
+                                                              {Points, "points"},
+                                                              {Lines, "lines"},
+                                                              {Lenses, "cameras"},
+                                                              {Lights, "lights"},
+                                                              {Skins, "skins"},
+                                                              {Morphs, "morphs"},
+                                                              {Animations, "animation"},
+                                                              {Properties, "properties"},
+                                                              {SourceData, "extensions"}};
+    std::vector<std::string> result;
+    for (const auto& [feature, name] : names) {
+        if (features & feature)
+            result.emplace_back(name);
+    }
+    return result;
+}
 
 const std::vector<Format>& formats() {
-    constexpr std::uint32_t look = Materials | Textures | PbrMaps | VertexColors | Points | Lines;
-    constexpr std::uint32_t gltf = Hierarchy | Names | GpuInstances | look | Lenses | Lights | Skins | Morphs |
-                                   Animations | Properties | SourceData;
-    constexpr std::uint32_t rich = Hierarchy | Names | Materials | Textures | VertexColors | Lenses | Lights;
+    constexpr std::uint32_t painted = Names | Normals | Materials | Textures | VertexColors;
+    constexpr std::uint32_t tree = painted | Hierarchy | UvSets | Culling | VertexAlpha;
+    constexpr std::uint32_t everyLook = tree | Tints | PbrMaps | Finishes | Points | Lines;
+    constexpr std::uint32_t rigs = Skins | Morphs | Animations;
+    constexpr std::uint32_t gltf = everyLook | GpuInstances | Lenses | Lights | rigs | Properties | SourceData;
+    constexpr std::uint32_t collada = tree | Shear | Lines | Lenses | Lights;
+    constexpr std::uint32_t obj = painted | Tints | Points | Lines;
     static const std::vector<Format> table = {
         {"glTF binary", {"glb", "vrm"}, readGltf, writeGlb, gltf, isGlb},
         {"glTF", {"gltf"}, readGltf, writeGltf, gltf},
-        {"CGSCENE1",
-         {"cgscene", "txt"},
-         readCgscene,
-         writeCgscene,
-         Hierarchy | Names | Shear | look,
-         isCgscene,
-         fitCgscene},
-        {"FBX", {"fbx"}, readWithAssimp, writeFbx, rich | Skins | Morphs | Animations | Properties, nullptr, fitFbx},
-        {"COLLADA", {"dae"}, readWithAssimp, writeCollada, rich | Shear | Lines, nullptr, withPortableTextures},
-        {"Wavefront OBJ",
-         {"obj"},
-         readObj,
-         writeObj,
-         Names | Materials | Textures | VertexColors | Points | Lines,
-         nullptr,
-         withPortableTextures},
+        {"CGSCENE1", {"cgscene", "txt"}, readCgscene, writeCgscene, everyLook | Shear, isCgscene, fitCgscene},
+        {"FBX", {"fbx"}, readWithAssimp, writeFbx, tree | Tints | Lenses | Lights | rigs | Properties, nullptr, fitFbx},
+        {"COLLADA", {"dae"}, readWithAssimp, writeCollada, collada, nullptr, fitLooks<collada>},
+        {"Wavefront OBJ", {"obj"}, readObj, writeObj, obj, nullptr, fitLooks<obj>},
         {"STL", {"stl"}, readStl, writeStl},
-        {"PLY", {"ply"}, readPly, writePly, VertexColors | Points | Lines},
+        {"PLY", {"ply"}, readPly, writePly, Normals | VertexColors | VertexAlpha | Points | Lines},
         {"3MF", {"3mf"}, readWithAssimp},
         {"3D Studio", {"3ds", "prj"}, readWithAssimp},
         {"X3D", {"x3d", "x3db"}, readWithAssimp},

@@ -30,7 +30,16 @@ enum Feature : std::uint32_t {
     Animations = 1U << 14,
     Properties = 1U << 15,
     SourceData = 1U << 16, ///< Extensions, other scenes and unused nodes of a glTF source.
+    Normals = 1U << 17,
+    UvSets = 1U << 18,  ///< Texture coordinates beyond the first set.
+    Tints = 1U << 19,   ///< A colour that multiplies a texture.
+    Culling = 1U << 20, ///< That a material is single-sided.
+    VertexAlpha = 1U << 21,
+    Finishes = 1U << 22, ///< That a material is glass, a cut-out or unlit.
 };
+
+/// A fixed word for each of the features, such as "vertex-colors".
+std::vector<std::string> featureNames(std::uint32_t features);
 
 struct Format {
     std::string name;

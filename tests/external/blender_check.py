@@ -1,13 +1,16 @@
 #!/usr/bin/env python3
 """Export scenes, import them in Blender, and check that every object is there by name and within 1 mm.
 
-Without files it checks FBX and GLB exports of the room case, and of the skinned and morphed character in three poses.
+Without files it checks the room case as FBX and GLB, and as FBX a skinned and morphed character and the sample scene
+in motion.
 Needs Debian's blender and python3-numpy.
 """
 from __future__ import annotations
 
 import json
 import math
+import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -20,16 +23,22 @@ from product import ROOT, Json, argument_parser, errors, run
 TOLERANCE = 0.001
 CASES = ROOT / "tests/cases/formats"
 Pose = tuple[Path, float | None]
-DEFAULT_POSES: list[Pose] = [(CASES / "blender-room/room.glb", None), (CASES / "blender-room/room_zup.fbx", None)]
-DEFAULT_POSES += [(CASES / "blender-character/character.glb", time) for time in (0.0, 0.3, 0.5416667)]
+DEFAULT_CHECKS: list[tuple[Path, float | None, str]] = [
+    *((CASES / "blender-room" / name, None, to) for name in ("room.glb", "room_zup.fbx") for to in ("fbx", "glb")),
+    *((CASES / "blender-character/character.glb", time, "fbx") for time in (0.0, 0.3, 0.5416667)),
+    (ROOT / "samples/windmill.glb", 0.7, "fbx"),
+]
 
 
 def measure_in_blender(poses: list[Pose], scratch: Path) -> list[Json]:
     jobs, results = scratch / "jobs.json", scratch / "results.json"
     jobs.write_text(json.dumps([(str(file), time) for file, time in poses]))
-    done = subprocess.run(["blender", "--background", "--factory-startup", "--python-exit-code", "1", "--python",
+    blender = shutil.which("blender") or sys.exit("Install the package blender.")
+    # Debian's Blender takes its libraries from the first Python on the path, which must be the system's.
+    environment = {**os.environ, "PATH": os.path.dirname(blender) + os.pathsep + os.environ["PATH"]}
+    done = subprocess.run([blender, "--background", "--factory-startup", "--python-exit-code", "1", "--python",
                            Path(__file__).with_name("blender_measure.py"), "--", jobs, results],
-                          capture_output=True, text=True, check=False)
+                          env=environment, capture_output=True, text=True, check=False)
     if done.returncode != 0:
         raise SystemExit(f"Blender failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
     return list(json.loads(results.read_text()))
@@ -68,8 +77,7 @@ def main() -> int:
     parser.add_argument("--time", type=float, help="pose the files at this time, in seconds")
     parser.add_argument("--to", nargs="+", choices=["fbx", "glb"], default=["fbx", "glb"])
     args = parser.parse_args()
-    checks = [(file, time, extension) for file, time in [(file, args.time) for file in args.files] or DEFAULT_POSES
-              for extension in args.to]
+    checks = [(file, args.time, extension) for file in args.files for extension in args.to] or DEFAULT_CHECKS
 
     with tempfile.TemporaryDirectory() as folder:
         exports: list[Pose] = []

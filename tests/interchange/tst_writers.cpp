@@ -42,6 +42,8 @@ Scene sampler() {
         paint.textures[slot].image =
             append(scene.images, {"-s 1 map", {}, "image/png", encodePng({1, 1, {glm::u8vec4(slot, 9, 255, 255)}})});
     paint.emissive = glm::vec3(1);
+    paint.baseColor.g = 0.5;
+    paint.transmission = 0.5;
     append(scene.materials, paint);
     append(scene.materials, {.name = paint.name,
                              .baseColor = {0.5, 0.25, 0.125, 0.5},
@@ -49,8 +51,9 @@ Scene sampler() {
                              .alphaMode = AlphaMode::Blend});
 
     MeshData parts = cube(0)->data();
+    parts.primitives[0].uvs.resize(2, parts.primitives[0].uvs[0]);
     const Array<glm::vec3> positions{{2, 0, 0}, {3, 0, 0}, {2, 1, 0}};
-    const Array<glm::vec4> colors{{1, 0, 0, 1}, {0, 0.5, 0, 1}, {0, 0, 1, 1}};
+    const Array<glm::vec4> colors{{1, 0, 0, 0.5}, {0, 0.5, 0, 1}, {0, 0, 1, 1}};
     parts.primitives.push_back({.material = 1, .indices = {0, 1, 2}, .positions = positions, .colors = colors});
     parts.primitives.push_back({Topology::Lines, -1, {0, 1}, positions});
     parts.primitives.push_back({Topology::Points, -1, {2}, positions});
@@ -90,6 +93,10 @@ std::uint32_t featuresIn(const Scene& scene) {
         note(Morphs, mesh->targetCount() > 0);
         for (const Primitive& primitive : mesh->primitives()) {
             note(VertexColors, !primitive.colors.empty());
+            note(VertexAlpha,
+                 std::ranges::any_of(primitive.colors, [](const glm::vec4& color) { return color.a < 1; }));
+            note(Normals, !primitive.normals.empty());
+            note(UvSets, primitive.uvs.size() > 1);
             note(Points, primitive.topology == Topology::Points);
             note(Lines, primitive.topology == Topology::Lines);
         }
@@ -98,6 +105,9 @@ std::uint32_t featuresIn(const Scene& scene) {
         note(Materials, material.metallic == 0.75F && std::abs(material.roughness - 0.25) < 1e-5);
         note(Textures, material.textures[Material::BaseColor] && material.textures[Material::Normal] &&
                            material.textures[Material::Emissive]);
+        note(Tints, material.textures[Material::BaseColor] && material.baseColor.g == 0.5F);
+        note(Culling, !material.doubleSided && material.metallic > 0);
+        note(Finishes, material.transmission > 0);
         note(PbrMaps, bool(material.textures[Material::Occlusion]));
     }
     note(Lenses, !scene.lenses.empty());
@@ -121,32 +131,12 @@ double driftInMotion(const Scene& before, const Scene& after, std::string_view n
 }
 
 std::string tableRow(const Format& format) {
-    static const std::vector<std::pair<Feature, std::string>> words{{Hierarchy, "hierarchy"},
-                                                                    {Names, "names"},
-                                                                    {Shear, "shear"},
-                                                                    {GpuInstances, "GPU instances"},
-                                                                    {Materials, "materials"},
-                                                                    {Textures, "textures"},
-                                                                    {PbrMaps, "PBR maps"},
-                                                                    {VertexColors, "vertex colours"},
-                                                                    {Points, "points"},
-                                                                    {Lines, "lines"},
-                                                                    {Lenses, "cameras"},
-                                                                    {Lights, "lights"},
-                                                                    {Skins, "skins"},
-                                                                    {Morphs, "morph targets"},
-                                                                    {Animations, "animation"},
-                                                                    {Properties, "custom properties"},
-                                                                    {SourceData, "glTF source data"}};
     std::string extensions, kept = format.write ? "triangles" : "import only";
-    std::uint32_t left = format.keeps;
     for (const std::string& extension : format.extensions)
         extensions += " `." + extension + '`';
-    for (const auto& [feature, word] : words) {
-        kept += left & feature ? ", " + word : "";
-        left &= ~feature;
-    }
-    return fmt::format("| {} |{} | {}{} |", format.name, extensions, kept, left ? ", a feature without a word" : "");
+    for (const std::string& feature : featureNames(format.keeps))
+        kept += ", " + feature;
+    return fmt::format("| {} |{} | {} |", format.name, extensions, kept);
 }
 
 } // namespace
@@ -172,8 +162,53 @@ private Q_SLOTS:
         const Imported back = roundTrip(sampler(), extension);
         QVERIFY_OPENED(back);
         QCOMPARE(complaints(back), QByteArray());
-        QCOMPARE(QByteArray::number(featuresIn(back.evaluation->scene()), 2),
-                 QByteArray::number(back.format->keeps, 2));
+        QCOMPARE(listed(featureNames(featuresIn(back.evaluation->scene()) ^ back.format->keeps)).c_str(), "");
+    }
+
+    void whatIsNotKeptIsReported_data() { rowsClaimExactlyWhatIsKept_data(); }
+    void whatIsNotKeptIsReported() {
+        QFETCH(QByteArray, extension);
+        const Path target = Scratch().path("scene." + extension.toStdString());
+        const std::uint32_t keeps = formatOf(target)->keeps;
+        // Shear is kept by other means, and the loss of a whole stands for that of its parts.
+        const std::uint32_t unsaid = Shear | (keeps & Materials ? 0 : Tints | PbrMaps | Culling | Finishes) |
+                                     (keeps & VertexColors ? 0U : VertexAlpha);
+        std::vector<std::string> lost = featureNames(featuresIn(sampler()) & ~keeps & ~unsaid), reported;
+        for (const Loss& loss : exportScene(evaluate(sampler()), target, {.dryRun = true}).losses)
+            reported.push_back(loss.what);
+        std::ranges::sort(lost);
+        std::ranges::sort(reported);
+        QCOMPARE(listed(reported, 99).c_str(), listed(lost, 99).c_str());
+    }
+
+    void texturePlacementGoesIntoTheCoordinates_data() { addRows({"fbx", "dae", "obj"}); }
+    void texturePlacementGoesIntoTheCoordinates() {
+        QFETCH(QByteArray, extension);
+        Scene scene;
+        Material material;
+        const int image = append(scene.images, {"map", {}, "image/png", encodePng({1, 1, {glm::u8vec4(255)}})});
+        material.textures[Material::BaseColor] = {
+            .image = image, .uvSet = 1, .offset = {10, 20}, .scale = {2, 3}, .rotation = glm::half_pi<float>()};
+        Primitive triangle{.material = append(scene.materials, material),
+                           .indices = {0, 1, 2},
+                           .positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}};
+        triangle.uvs = {std::vector(3, glm::vec2(0)), std::vector(3, glm::vec2(1))};
+        scene.addNode("Sign", -1, append(scene.meshes, makeMesh({"Sign", {triangle}})));
+        const Imported back = roundTrip(scene, extension);
+        QVERIFY_OPENED(back);
+        QCOMPARE(back.evaluation->scene().materials[0].textures[Material::BaseColor], Texture{0});
+        QVERIFY(near({firstPrimitive(back).uvs[0][0], 0}, {13, 18, 0}, 1e-5));
+    }
+
+    void fbxSplitsANodeOfSeveralKinds() {
+        Scene scene;
+        scene.addNode("Lamp", -1, append(scene.meshes, cube()), Trs{{1, 2, 3}});
+        scene.attachments.edit()[0].light = append(scene.lights, {});
+        const Imported back = roundTrip(scene, "fbx");
+        QVERIFY_OPENED(back);
+        QCOMPARE(*back.evaluation->scene().names, (Buffer<std::string>{"Lamp", "Lamp_light"}));
+        QCOMPARE(back.evaluation->scene().attachmentsOf(1).light, 0);
+        QVERIFY(near(back.evaluation->world(1)[2], {0, 0, 1}));
     }
 
     void forestsKeepTheirPlaceAndFaceOutward_data() { rowsClaimExactlyWhatIsKept_data(); }

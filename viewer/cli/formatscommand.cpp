@@ -5,21 +5,6 @@
 namespace cgscene::cli {
 namespace {
 
-std::vector<std::string> featureNames(std::uint32_t keeps) {
-    constexpr std::pair<Feature, std::string_view> names[] = {
-        {Hierarchy, "hierarchy"},  {Names, "names"},           {Materials, "materials"},
-        {Textures, "textures"},    {PbrMaps, "maps"},          {VertexColors, "vertex-colors"},
-        {Points, "points"},        {Lines, "lines"},           {Lenses, "cameras"},
-        {Lights, "lights"},        {Skins, "skins"},           {Morphs, "morphs"},
-        {Animations, "animation"}, {Properties, "properties"}, {SourceData, "extensions"}};
-    std::vector<std::string> result;
-    for (const auto& [feature, name] : names) {
-        if (keeps & feature)
-            result.emplace_back(name);
-    }
-    return result;
-}
-
 Status list(const Arguments& arguments) {
     JsonWriter json;
     json.beginObject().field("ok", true).key("formats").beginArray();

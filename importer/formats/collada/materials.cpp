@@ -17,22 +17,18 @@ public:
 
     /// Roughness and metalness go where Blender puts them.
     void write() {
-        const std::string_view shading = m_material.unlit ? "constant" : "phong";
+
         m_out << "<effect" << Identity{"effect", m_index} << "><profile_COMMON>\n";
         for (const Material::Slot slot : keptSlots)
             sampler(slot);
-        m_out << R"(<technique sid="common"><)" << shading << '>';
-        if (m_material.unlit) {
-            colorOrTexture("emission", m_material.baseColor, Material::BaseColor);
-        } else {
-            colorOrTexture("emission", m_material.emissive, Material::Emissive);
-            colorOrTexture("diffuse", m_material.baseColor, Material::BaseColor);
-            m_out << "<specular><color>0.25 0.25 0.25 1</color></specular>";
-            number("shininess", float(exponentFromRoughness(m_material.roughness, 100)));
-            number("reflectivity", m_material.metallic);
-        }
+        m_out << R"(<technique sid="common"><phong>)";
+        colorOrTexture("emission", m_material.emissive, Material::Emissive);
+        colorOrTexture("diffuse", m_material.baseColor, Material::BaseColor);
+        m_out << "<specular><color>0.25 0.25 0.25 1</color></specular>";
+        number("shininess", float(exponentFromRoughness(m_material.roughness, 100)));
+        number("reflectivity", m_material.metallic);
         transparency();
-        m_out << "</" << shading << '>';
+        m_out << "</phong>";
         if (m_material.textures[Material::Normal]) {
             m_out << R"(<extra><technique profile="FCOLLADA"><bump bumptype="NORMALMAP">)";
             texture(Material::Normal);

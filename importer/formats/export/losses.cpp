@@ -1,11 +1,37 @@
 #include "losses.h"
 
+#include "formats/flat/portable.h"
 #include "formats/formats.h"
 
 #include <algorithm>
 
 namespace cgscene {
 namespace {
+
+int pbrMapCount(const Material& material) {
+    return bool(material.textures[Material::MetallicRoughness]) + bool(material.textures[Material::Occlusion]);
+}
+
+/// Not counting a placement that goes into the coordinates, nor the maps that are lost whole.
+std::int64_t texturesWithSettings(Material material) {
+    material.textures[Material::MetallicRoughness] = material.textures[Material::Occlusion] = {};
+    takePlacement(material);
+    return std::ranges::count_if(material.textures,
+                                 [](const Texture& texture) { return texture != Texture{texture.image}; });
+}
+
+int tintCount(const Material& material) {
+    return (material.textures[Material::BaseColor] && glm::vec3(material.baseColor) != glm::vec3(1)) +
+           (material.textures[Material::Emissive] && material.emissive != glm::vec3(1));
+}
+
+bool hasFinish(const Material& material) {
+    return material.transmission > 0 || material.alphaMode == AlphaMode::Mask || material.unlit;
+}
+
+bool hasVertexAlpha(const Primitive& primitive) {
+    return std::ranges::any_of(primitive.colors, [](const glm::vec4& color) { return color.a < 1; });
+}
 
 class Census {
 public:
@@ -15,7 +41,8 @@ public:
     std::vector<Loss> take() {
         countAttachments();
         countStructure();
-        countSurfaces();
+        countMaterials();
+        countGeometry();
         countSourceData();
         return std::move(m_losses);
     }
@@ -87,26 +114,36 @@ private:
         lose(Names, "names", named, tr("name"), tr("names"));
     }
 
-    void countSurfaces() {
+    std::int64_t meshesWith(const std::function<bool(const Primitive&)>& test) const {
+        return sumOverMeshes([&](const Mesh& mesh) { return std::ranges::any_of(mesh.primitives(), test); });
+    }
+
+    void countMaterials() {
         lose(Materials, "materials", std::ranges::count(m_usage.materials, true), tr("material"), tr("materials"));
         lose(Textures, "textures", std::ranges::count(m_usage.images, true), tr("texture"), tr("textures"));
-        if (m_keeps & Textures) {
-            lose(PbrMaps, "maps", sumOverMaterials([](const Material& m) {
-                     return bool(m.textures[Material::MetallicRoughness]) + bool(m.textures[Material::Occlusion]);
-                 }),
-                 tr("metallic-roughness or occlusion map"), tr("metallic-roughness or occlusion maps"));
-            lose(PbrMaps, "texture-settings", sumOverMaterials([](const Material& m) {
-                     return std::ranges::count_if(
-                         m.textures, [](const Texture& texture) { return texture != Texture{texture.image}; });
-                 }),
-                 tr("texture's settings"), tr("textures' settings"),
-                 tr("some of wrapping, filtering, placement and strength"));
-        }
-        lose(VertexColors, "vertex-colors", sumOverMeshes([](const Mesh& mesh) {
-                 return std::ranges::any_of(mesh.primitives(),
-                                            [](const Primitive& primitive) { return !primitive.colors.empty(); });
-             }),
+        if (!(m_keeps & Materials))
+            return;
+        lose(PbrMaps, "maps", sumOverMaterials(pbrMapCount), tr("metallic-roughness or occlusion map"),
+             tr("metallic-roughness or occlusion maps"));
+        lose(PbrMaps, "texture-settings", sumOverMaterials(texturesWithSettings), tr("texture's settings"),
+             tr("textures' settings"), tr("some of wrapping, filtering, placement and strength"));
+        lose(Tints, "tints", sumOverMaterials(tintCount), tr("texture's tint"), tr("textures' tints"));
+        lose(Culling, "culling", sumOverMaterials(std::not_fn(&Material::doubleSided)),
+             tr("material's back-face culling"), tr("materials' back-face culling"));
+        lose(Finishes, "finishes", sumOverMaterials(hasFinish), tr("material's finish"), tr("materials' finishes"),
+             tr("glass, cut-out or unlit"));
+    }
+
+    void countGeometry() {
+        lose(Normals, "normals", meshesWith([](const Primitive& p) { return !p.normals.empty(); }),
+             tr("mesh's normals"), tr("meshes' normals"), tr("faces are flat"));
+        lose(UvSets, "uv-sets", meshesWith([](const Primitive& p) { return p.uvs.size() > 1; }),
+             tr("mesh's further UV sets"), tr("meshes' further UV sets"));
+        lose(VertexColors, "vertex-colors", meshesWith([](const Primitive& p) { return !p.colors.empty(); }),
              tr("mesh's vertex colours"), tr("meshes' vertex colours"));
+        if ((m_keeps & VertexColors) && !(m_keeps & VertexAlpha))
+            lose(VertexAlpha, "vertex-alpha", meshesWith(hasVertexAlpha), tr("mesh's vertex alpha"),
+                 tr("meshes' vertex alpha"));
         lose(Points, "points", elementCount(Topology::Points), tr("point"), tr("points"));
         lose(Lines, "lines", elementCount(Topology::Lines), tr("line"), tr("lines"));
     }

@@ -1,14 +1,15 @@
 #include "fbxwriter.h"
 
 #include "formats/flat/portable.h"
+#include "formats/formats.h"
 #include "layout.h"
 
 namespace cgscene {
 
 using namespace fbxwriter;
 
-Scene fitFbx(const Evaluation& evaluation, bool bake) {
-    Scene scene = withPortableTextures(evaluation, bake);
+Scene fitFbx(const Evaluation& evaluation, bool /*bake*/) {
+    Scene scene = withPortableLooks(evaluation.scene(), Tints | VertexAlpha);
     const Layout layout(evaluation);
     std::map<int, int> movedMeshes;
     for (int node = 0; node < evaluation.nodeCount(); ++node) {

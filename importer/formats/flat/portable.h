@@ -1,11 +1,15 @@
 #pragma once
 
-#include "scene/evaluation.h"
+#include "scene/scene.h"
 
 namespace cgscene {
 
-/// A `Format::fit` for the formats from before glTF, whose readers mostly ignore how a texture is placed and cannot
-/// decode WebP. Where a material's textures agree on their placement, it goes into the first set of coordinates.
-Scene withPortableTextures(const Evaluation& evaluation, bool bake);
+/// Fits the look of a scene to a format from before glTF that keeps these features. Readers of such formats mostly
+/// ignore how a texture is placed, so that goes into the coordinates; they take colours from 0 to 1, and no WebP.
+Scene withPortableLooks(Scene scene, std::uint32_t keeps);
+
+/// Returns the placement of the material's first texture, and leaves all of them placed for coordinates that have it
+/// applied and have become the first set.
+Texture takePlacement(Material& material);
 
 } // namespace cgscene

@@ -10,7 +10,7 @@ constexpr double glossiestExponent = 1000;
 
 /// Gives the scene one material for each name, from the files that the `mtllib` statements list. What is wrong with
 /// those files is a warning at most.
-void readMaterials(const ReadContext& context, std::span<const std::string_view> libraries,
+void readMaterials(ReadContext& context, std::span<const std::string_view> libraries,
                    std::span<const std::string_view> names, Scene& scene);
 
 /// The materials that have a name here. A name past the last material is that of a plain one.

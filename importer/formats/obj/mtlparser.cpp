@@ -105,8 +105,7 @@ private:
         } else if (option == "-clamp") {
             map.options.wrapU = map.options.wrapV = isKeyword(m_scanner.word(), "on") ? Wrap::Clamp : Wrap::Repeat;
         } else if (option == "-imfchan") {
-            const std::size_t channel = std::string_view("rgbm").find(m_scanner.word());
-            map.channel = channel == std::string_view::npos ? 0 : int(channel);
+            map.channel = lowerCase(m_scanner.word())[0];
         } else if (option == "-t" || option == "-mm") {
             pair(0);
         } else if (std::ranges::count(others, option) > 0) {

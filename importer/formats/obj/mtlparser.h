@@ -10,7 +10,7 @@ namespace cgscene::obj {
 struct Map {
     std::string path; ///< Empty if the material has no such map.
     Texture options;  ///< All but the image.
-    int channel = -1; ///< From `-imfchan`.
+    char channel = 0; ///< From `-imfchan`.
 
     explicit operator bool() const { return !path.empty(); }
 };

@@ -1,6 +1,6 @@
 #include "mtl.h"
 
-#include "formats/flat/channels.h"
+#include "formats/assimp/loosemaps.h"
 #include "formats/flat/phong.h"
 #include "formats/flat/textfile.h"
 #include "formats/images.h"
@@ -65,12 +65,20 @@ bool loadLibraries(const ReadContext& context, std::span<const std::string_view>
     return complete;
 }
 
+bool isGrey(const Pixels& pixels) {
+    // JPEG leaves a little colour in a grey image.
+    constexpr int noise = 16;
+    return std::ranges::all_of(pixels.rgba, [](const glm::u8vec4& pixel) {
+        return std::abs(pixel.r - pixel.b) <= noise && std::abs(pixel.g - pixel.b) <= noise;
+    });
+}
+
 class MaterialConverter {
 public:
     MaterialConverter(const ReadContext& context, Scene& scene) : m_context(context), m_scene(scene) {}
 
     /// The format does not say which side of a face shows, and the programs that write it show both.
-    Material convert(std::string name, const Description& from) {
+    void add(std::string name, const Description& from) {
         using enum Description::MapKind;
         const auto& maps = from.maps;
         const auto share = [](float value) { return std::clamp(value, 0.0F, 1.0F); };
@@ -88,109 +96,73 @@ public:
         material.alphaMode = opacity < 1 || maps[Opacity] ? AlphaMode::Blend : AlphaMode::Opaque;
         if (from.exponent)
             material.roughness = roughnessFromExponent(*from.exponent, glossiestExponent);
-        material.roughness = maps[Roughness] ? 1 : share(from.roughness.value_or(material.roughness));
-        material.metallic = maps[Metalness] ? 1 : share(from.metalness.value_or(0));
-        material.textures[Material::BaseColor] = colorTexture(maps[Diffuse], maps[Opacity]);
+        material.roughness = share(from.roughness.value_or(material.roughness));
+        material.metallic = share(from.metalness.value_or(0));
+        material.textures[Material::BaseColor] = texture(maps[Diffuse]);
         material.textures[Material::Emissive] = texture(maps[Emission]);
         material.textures[Material::Normal] = maps[Normal] ? texture(maps[Normal]) : normalTexture(maps[Bump]);
-        material.textures[Material::MetallicRoughness] = surfaceTexture(maps[Roughness], maps[Metalness]);
-        return material;
+        addSurfaceMaps(material, maps[Roughness], maps[Metalness]);
+        addLooseMap(LooseMap::Kind::Opacity, maps[Opacity]);
+        append(m_scene.materials, std::move(material));
     }
+
+    std::vector<LooseMap> looseMaps;
 
 private:
-    struct Source {
-        Image image;
-        std::optional<std::shared_ptr<const Pixels>> pixels;
-        int number = -1; ///< In the scene.
-    };
-
-    Source& source(const Map& map) {
-        const auto [entry, isNew] = m_sources.try_emplace(map.path);
-        if (isNew)
-            entry->second.image = m_context.resources.loadImage(map.path);
-        return entry->second;
-    }
-
-    /// Null without a map, or if it cannot be decoded.
-    const Pixels* pixels(const Map& map) {
-        if (!map)
-            return nullptr;
-        Source& found = source(map);
-        if (!found.pixels) {
-            m_context.progress.throwIfCancelled();
-            found.pixels = decodeImage(found.image);
-        }
-        return found.pixels->get();
-    }
+    Image imageOf(const Map& map) const { return m_context.resources.loadImage(map.path); }
 
     Texture texture(const Map& map) {
         if (!map)
             return {};
-        Source& found = source(map);
-        if (found.number < 0)
-            found.number = append(m_scene.images, found.image);
-        return withImage(map, found.number);
-    }
-
-    static Texture withImage(const Map& map, int image) {
-        Texture result = map.options;
-        result.image = image;
-        return result;
-    }
-
-    Texture packed(const Map& map, std::string_view suffix, const std::array<ChannelSource, 4>& channels) {
-        PackingKey key;
-        std::ranges::transform(channels, key.begin(),
-                               [](const ChannelSource& c) { return std::pair(c.pixels, c.channel); });
-        const auto [entry, isNew] = m_packed.try_emplace(key);
+        const auto [entry, isNew] = m_images.try_emplace(map.path);
         if (isNew)
-            entry->second =
-                append(m_scene.images,
-                       packChannels(Path(source(map).image.name).stem().string() + std::string(suffix), channels));
-        return withImage(map, entry->second);
-    }
-
-    Texture colorTexture(const Map& color, const Map& opacity) {
-        if (!opacity || opacity.path == color.path || !pixels(opacity) || (color && !pixels(color)))
-            return texture(color);
-        const Pixels *rgb = pixels(color), *alpha = pixels(opacity);
-        return packed(
-            color ? color : opacity, "-rgba",
-            {{{rgb, 0}, {rgb, 1}, {rgb, 2}, {alpha, opacity.channel < 0 ? opacityChannel(*alpha) : opacity.channel}}});
+            entry->second = append(m_scene.images, imageOf(map));
+        Texture result = map.options;
+        result.image = entry->second;
+        return result;
     }
 
     /// The statement is meant for height maps, but Blender and others use it for normal maps.
     Texture normalTexture(const Map& bump) {
-        if (!pixels(bump) || !isGrey(*pixels(bump)))
-            return texture(bump);
-        m_context.note(Code::IgnoredData,
-                       tr("The height map \"{}\" was left out; only normal maps are read.", bump.path));
-        return {};
+        if (!bump)
+            return {};
+        const auto [isHeight, isNew] = m_isHeightMap.try_emplace(bump.path);
+        if (isNew) {
+            m_context.progress.throwIfCancelled();
+            const auto pixels = decodeImage(imageOf(bump));
+            isHeight->second = pixels && isGrey(*pixels);
+            if (isHeight->second)
+                m_context.note(Code::IgnoredData,
+                               tr("The height map \"{}\" was left out; only normal maps are read.", bump.path));
+        }
+        return isHeight->second ? Texture() : texture(bump);
     }
 
-    Texture surfaceTexture(const Map& roughness, const Map& metalness) {
-        const Map& either = roughness ? roughness : metalness;
-        const bool isPacked = roughness.path == metalness.path && roughness.channel == 1 && metalness.channel == 2;
-        if (isPacked || (!pixels(roughness) && !pixels(metalness)))
-            return texture(either);
-        return packed(either, "-surface",
-                      {{{},
-                        {pixels(roughness), std::max(roughness.channel, 0)},
-                        {pixels(metalness), std::max(metalness.channel, 0)},
-                        {}}});
+    void addLooseMap(LooseMap::Kind kind, const Map& map) {
+        if (map)
+            looseMaps.push_back(
+                {m_scene.materials.size(), kind, imageOf(map), 0, map.options.offset, map.options.scale});
     }
 
-    using PackingKey = std::array<std::pair<const Pixels*, int>, 4>;
+    void addSurfaceMaps(Material& material, const Map& roughness, const Map& metalness) {
+        if (roughness.path == metalness.path && roughness.channel == 'g' && metalness.channel == 'b') {
+            material.textures[Material::MetallicRoughness] = texture(roughness);
+            material.roughness = material.metallic = 1;
+        } else {
+            addLooseMap(LooseMap::Kind::Roughness, roughness);
+            addLooseMap(LooseMap::Kind::Metallic, metalness);
+        }
+    }
 
     const ReadContext& m_context;
     Scene& m_scene;
-    std::map<std::string, Source> m_sources;
-    std::map<PackingKey, int> m_packed;
+    std::map<std::string, int> m_images;
+    std::map<std::string, bool> m_isHeightMap;
 };
 
 } // namespace
 
-void readMaterials(const ReadContext& context, std::span<const std::string_view> libraries,
+void readMaterials(ReadContext& context, std::span<const std::string_view> libraries,
                    std::span<const std::string_view> names, Scene& scene) {
     Descriptions descriptions;
     const bool complete = loadLibraries(context, libraries, descriptions);
@@ -200,8 +172,9 @@ void readMaterials(const ReadContext& context, std::span<const std::string_view>
         const auto [entry, isNew] = descriptions.try_emplace(std::string(name));
         if (isNew)
             undefined.push_back(quotedWord(name));
-        append(scene.materials, converter.convert(validUtf8(name), entry->second));
+        converter.add(validUtf8(name), entry->second);
     }
+    packLooseMaps(scene, converter.looseMaps, context);
     if (complete && !undefined.empty())
         context.warn(Code::DanglingReference,
                      tr("No material library defines {}; plain grey is used.", listed(undefined)));

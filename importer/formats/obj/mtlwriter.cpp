@@ -15,7 +15,10 @@ public:
     void write(std::string_view name, const Material& material) {
         const auto& textures = material.textures;
         const bool isOpaque = material.alphaMode == AlphaMode::Opaque;
-        out << "\nnewmtl " << name << "\nKd " << glm::vec3(material.baseColor) << "\nKs 0.5 0.5 0.5";
+        // Beside a texture, pure black is taken to mean no colour at all.
+        const bool blacksOut = textures[Material::BaseColor] && glm::vec3(material.baseColor) == glm::vec3(0);
+        out << "\nnewmtl " << name << "\nKd " << (blacksOut ? glm::vec3(1e-4F) : glm::vec3(material.baseColor))
+            << "\nKs 0.5 0.5 0.5";
         out << "\nKe " << material.emissive << "\nNs "
             << float(exponentFromRoughness(material.roughness, glossiestExponent));
         out << "\nd " << (isOpaque ? 1 : material.baseColor.a) << "\nillum 2";
@@ -23,8 +26,7 @@ public:
         writeMap("map_Kd", textures[Material::BaseColor]);
         if (!isOpaque)
             writeMap("map_d", textures[Material::BaseColor]);
-        if (material.emissive != glm::vec3(0))
-            writeMap("map_Ke", textures[Material::Emissive]);
+        writeMap("map_Ke", textures[Material::Emissive]);
         // Programs disagree on which of the two names a normal map.
         writeMap("norm", textures[Material::Normal]);
         writeMap("map_Bump", textures[Material::Normal]);

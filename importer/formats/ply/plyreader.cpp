@@ -187,6 +187,9 @@ public:
         }
         if (m_mesh.primitives.empty())
             addPointCloud();
+        else if (const std::size_t unused = std::ranges::count(m_isUsed, 0); unused > 0)
+            m_context.warn(Code::IgnoredData,
+                           tr("Left out {} that no face or edge uses.", counted(unused, "vertex", "vertices")));
         m_body.reportLiberties();
 
         Scene scene;
@@ -260,6 +263,9 @@ private:
         Primitive primitive = m_vertices;
         primitive.topology = topology;
         primitive.indices = joined(corners, &Corners::vertices);
+        m_isUsed.resize(m_positions.size());
+        for (const std::uint32_t vertex : primitive.indices)
+            m_isUsed[vertex] = 1;
         const Array<glm::vec2> uvs = joined(corners, &Corners::uvs);
         const Array<glm::vec4> colors =
             primitive.colors.empty() ? joined(corners, &Corners::colors) : Array<glm::vec4>();
@@ -302,6 +308,7 @@ private:
     Header m_header;
     Body m_body;
     Buffer<glm::dvec3> m_positions;
+    std::vector<char> m_isUsed;
     glm::dvec3 m_origin{0};
     Primitive m_vertices; ///< All of the file's, without indices.
     MeshData m_mesh;
