@@ -70,9 +70,10 @@ std::vector<Camera> camerasOfFile(const Evaluation& evaluation, const std::strin
 }
 
 Camera freeCamera(const Evaluation& evaluation, const Arguments& arguments, const RenderOptions& options) {
-    const Box box = options.overlays.instanceBoxes || options.overlays.subtreeBoxes ? evaluation.sceneBox()
-                                                                                    : evaluation.tightSceneBox();
-    const Camera overview = Camera::overview(box, double(options.size.x) / options.size.y);
+    const bool showsBoxes = options.overlays.instanceBoxes || options.overlays.subtreeBoxes || options.overlays.tightBoxes;
+    const Box box = showsBoxes ? evaluation.sceneBox() : evaluation.tightSceneBox();
+    const double aspect = double(options.size.x) / options.size.y;
+    const Camera overview = showsBoxes ? Camera::overview(box, aspect) : Camera::overview(evaluation, aspect);
     const Given *eye = arguments.find("eye"), *target = arguments.find("target");
     if (!eye && !target)
         return overview;

@@ -28,9 +28,13 @@ struct Camera {
     static Camera ofNode(const Evaluation& evaluation, int node);
     /// The default view of a scene: from the front, a little right and above, or face on to a flat scene.
     static Camera overview(const Box& worldBox, double aspect);
+    /// The same view, fitted to what is drawn, which fills the picture better than the corners of its box do.
+    static Camera overview(const Evaluation& evaluation, double aspect);
 
     /// The same direction and projection, moved so that the box fills a picture of that width over height.
     Camera framing(const Box& worldBox, double aspect) const;
+    /// The same for what the nodes themselves draw, or for the whole scene if none is given.
+    Camera framing(const Evaluation& evaluation, double aspect, std::span<const int> nodes = {}) const;
     /// Nothing for a point behind the eye.
     std::optional<glm::dvec2> project(const glm::dvec3& worldPoint, const glm::ivec2& size) const;
     Ray rayThrough(const glm::dvec2& pixel, const glm::ivec2& size) const;

@@ -27,21 +27,89 @@ std::uint32_t spreadBits(std::uint32_t bits) {
     return (bits | bits << 2) & 0x249249;
 }
 
+std::size_t inWholeVectors(std::size_t count) {
+    return (count + maxLanes - 1) / maxLanes * maxLanes;
+}
+
+/// Fills in a cluster's corners and appends its vertices. A vertex that a collision in the table of recent ones has
+/// pushed out is listed twice, which does no harm.
+std::uint16_t listVertices(std::span<const std::uint32_t> indices, std::uint16_t* corners,
+                           std::vector<std::uint32_t>& store) {
+    constexpr int tableBits = 10;
+    std::array<std::uint16_t, 1 << tableBits> recent{};
+    std::array<std::uint32_t, Cluster::maxVertices + maxLanes> vertices;
+    vertices[0] = indices[0];
+    std::uint32_t count = 1;
+    for (const std::uint32_t vertex : indices) {
+        std::uint16_t& place = recent[vertex * 0x9e3779b1U >> (32 - tableBits)];
+        if (vertices[place] != vertex) {
+            place = std::uint16_t(count);
+            vertices[count++] = vertex;
+        }
+        *corners++ = place;
+    }
+    std::fill_n(&vertices[count], maxLanes - 1, vertices[count - 1]);
+    store.insert(store.end(), vertices.data(), vertices.data() + inWholeVectors(count));
+    return std::uint16_t(count);
+}
+
 class ClusterBuilder {
 public:
     ClusterBuilder(const Primitive& primitive, const ClusterOptions& options)
         : m_positions(primitive.positions.data()), m_corners(std::size_t(primitive.topology)), m_options(options) {}
 
-    std::vector<Node> cut(const Array<std::uint32_t>& indices) const {
-        constexpr std::size_t size = ClusterTree::clusterSize;
-        const std::size_t elements = indices.size() / m_corners;
-        std::vector<Node> clusters((elements + size - 1) / size);
-        forEach(clusters.size(), 512, [&](std::size_t i) {
-            const std::size_t count = std::min(size, elements - i * size);
-            clusters[i] = {boundsAround({&indices[i * size * m_corners], count * m_corners}), std::uint32_t(i * size),
-                           std::uint32_t(count)};
+    Clustering cut(Array<std::uint32_t> indices) const {
+        constexpr std::size_t size = Cluster::maxElements, perStore = 256;
+        Clustering result{.indices = std::move(indices)};
+        const std::size_t elements = result.elementCount = result.indices.size() / m_corners;
+        result.clusters.resize((elements + size - 1) / size);
+        result.cornerStore.resize(inWholeVectors(elements) * m_corners);
+        std::fill(result.cornerStore.begin() + std::ptrdiff_t(result.indices.size()), result.cornerStore.end(), 0);
+        result.vertexStores.resize((result.clusters.size() + perStore - 1) / perStore);
+        forEach(result.vertexStores.size(), 1, [&](std::size_t piece) {
+            std::vector<std::uint32_t>& store = result.vertexStores[piece];
+            const std::size_t begin = piece * perStore, end = std::min(begin + perStore, result.clusters.size());
+            store.reserve((end - begin) * (size + maxLanes));
+            for (std::size_t i = begin; i < end; ++i) {
+                const std::size_t first = i * size * m_corners, count = std::min(size, elements - i * size);
+                std::uint16_t* corners = &result.cornerStore[first];
+                result.clusters[i] = {nullptr, corners, std::uint32_t(i * size), std::uint16_t(count),
+                                      listVertices({&result.indices[first], count * m_corners}, corners, store)};
+            }
+            for (std::size_t i = begin, place = 0; i < end; place += inWholeVectors(result.clusters[i++].vertexCount))
+                result.clusters[i].vertices = &store[place];
         });
-        return clusters;
+        return result;
+    }
+
+    std::vector<Node> leavesOf(std::span<const Cluster> clusters) const {
+        std::vector<Node> nodes(clusters.size());
+        forEach(clusters.size(), 256, [&](std::size_t i) {
+            nodes[i].bounds = boundsAround({clusters[i].vertices, clusters[i].vertexCount});
+        });
+        return nodes;
+    }
+
+    /// Around a sample of the vertices, which a stray one far away is unlikely to be in.
+    Bounds roughBounds(const Array<std::uint32_t>& indices) const {
+        std::array<std::uint32_t, 509> sample;
+        for (std::size_t i = 0; i < sample.size(); ++i)
+            sample[i] = indices[i * indices.size() / sample.size()];
+        return boundsAround(sample);
+    }
+
+    /// Whether the elements come in so little order that clusters of them would cull badly, judged by samples. Over a
+    /// surface, the squared diagonals of compact clusters add up to a few times that of the whole, those of long strips
+    /// to some tens of times, and shuffled elements make every cluster as large as the whole.
+    bool isScattered(const Array<std::uint32_t>& indices, const Bounds& whole) const {
+        constexpr std::size_t samples = 16;
+        const std::size_t size = Cluster::maxElements * m_corners, clusters = indices.size() / size;
+        const auto squared = [](const glm::dvec3& extent) { return glm::dot(extent, extent); };
+        double sum = 0;
+        for (std::size_t i = 0; i < samples; ++i)
+            sum += squared(boundsAround({&indices[(2 * i + 1) * clusters / (2 * samples) * size], size}).extent);
+        // Sorting a small mesh takes no time to speak of.
+        return sum / samples * double(clusters) > squared(whole.extent) * (clusters < 1000 ? 10 : 250);
     }
 
     /// The elements along a Morton curve. Unlike meshopt_spatialSortTriangles, this uses all cores.
@@ -55,14 +123,14 @@ public:
         Buffer<Item> items(elements), grouped(elements);
         forEach(elements, 1 << 16, [&](std::size_t i) {
             const glm::vec3 place = m_positions[indices[i * m_corners]] - m_options.pivot - whole.center + whole.extent;
-            const glm::ivec3 cell = glm::clamp(glm::ivec3(place * scale), 0, 255);
+            const glm::ivec3 cell = glm::clamp(place * scale, 0.0F, 255.0F);
             items[i] = {spreadBits(cell.x) | spreadBits(cell.y) << 1 | spreadBits(cell.z) << 2, std::uint32_t(i)};
         });
         const Buckets starts = distribute<Item>(items, grouped, [](const Item& item) { return item.key >> 16; });
         Buffer<std::uint32_t> result(indices.size());
         forEach(256, elements > 1 << 16 ? 1 : 256, [&](std::size_t bucket) {
             const std::size_t first = starts[bucket], count = starts[bucket + 1] - first;
-            if (count > ClusterTree::clusterSize / 4) {
+            if (count > Cluster::maxElements / 4) {
                 sortBy16Bits(std::span(grouped).subspan(first, count), std::span(items).subspan(first, count),
                              [](const Item& item) { return item.key; });
             }
@@ -97,51 +165,43 @@ private:
     ClusterOptions m_options;
 };
 
-/// Over a surface, the squared diagonals of compact clusters add up to a few times that of the whole, those of long
-/// strips to some tens of times, and shuffled elements make every cluster as large as the whole.
-bool isScattered(std::span<const Node> clusters, const Bounds& whole) {
-    const auto squared = [](const glm::dvec3& extent) { return glm::dot(extent, extent); };
-    double sum = 0;
-    for (const Node& cluster : clusters)
-        sum += squared(cluster.bounds.extent);
-    return sum > squared(whole.extent) * std::clamp(0.25 * double(clusters.size()), 8.0, 200.0);
+void putInSpatialOrder(std::vector<Cluster>& clusters, std::vector<Node>& leaves) {
+    std::vector<unsigned> places(leaves.size());
+    meshopt_spatialSortRemap(places.data(), &leaves[0].bounds.center.x, leaves.size(), sizeof(Node));
+    meshopt_remapVertexBuffer(leaves.data(), leaves.data(), leaves.size(), sizeof(Node), places.data());
+    meshopt_remapVertexBuffer(clusters.data(), clusters.data(), clusters.size(), sizeof(Cluster), places.data());
 }
 
-std::vector<Node> inSpatialOrder(const std::vector<Node>& clusters) {
-    std::vector<unsigned> places(clusters.size());
-    meshopt_spatialSortRemap(places.data(), &clusters[0].bounds.center.x, clusters.size(), sizeof(Node));
-    std::vector<Node> ordered(clusters.size());
-    for (std::size_t i = 0; i < clusters.size(); ++i)
-        ordered[places[i]] = clusters[i];
-    return ordered;
-}
-
-void addParents(std::vector<Node>& nodes) {
+std::vector<Node> withParents(std::vector<Node> nodes) {
     for (std::size_t begin = 0, end = nodes.size(); end - begin > 1; begin = end, end = nodes.size()) {
         for (std::size_t first = begin; first < end; first += ClusterTree::fanOut) {
             const std::size_t count = std::min<std::size_t>(ClusterTree::fanOut, end - first);
             nodes.push_back({boundsOf({&nodes[first], count}), std::uint32_t(first), std::uint32_t(count)});
         }
     }
+    return nodes;
 }
 
 } // namespace
 
 ClusterTree buildClusters(const Primitive& primitive, Array<std::uint32_t> indices, const ClusterOptions& options) {
     const ClusterBuilder builder(primitive, options);
-    std::vector<Node> nodes = builder.cut(indices);
-    if (nodes.size() > ClusterTree::fanOut) {
-        const Bounds whole = boundsOf(nodes);
-        if (options.mayReorder && isScattered(nodes, whole)) {
+    if (indices.size() >= 16 * Cluster::maxElements * std::size_t(primitive.topology)) {
+        const Bounds whole = builder.roughBounds(indices);
+        if (builder.isScattered(indices, whole))
             indices = builder.sorted(indices, whole);
-            nodes = builder.cut(indices);
-        }
-        nodes = inSpatialOrder(nodes);
     }
-    const auto clusterCount = std::uint32_t(nodes.size());
-    const std::size_t elementCount = indices.size() / std::size_t(primitive.topology);
-    addParents(nodes);
-    return {std::move(indices), std::move(nodes), clusterCount, elementCount};
+    auto clustering = std::make_shared<Clustering>(builder.cut(std::move(indices)));
+    std::vector<Node> leaves = builder.leavesOf(clustering->clusters);
+    if (leaves.size() > ClusterTree::fanOut)
+        putInSpatialOrder(clustering->clusters, leaves);
+    return {std::move(clustering), withParents(std::move(leaves))};
+}
+
+ClusterTree refitClusters(const Primitive& primitive, std::shared_ptr<const Clustering> clustering,
+                          const ClusterOptions& options) {
+    std::vector<Node> leaves = ClusterBuilder(primitive, options).leavesOf(clustering->clusters);
+    return {std::move(clustering), withParents(std::move(leaves))};
 }
 
 } // namespace cgscene::raster

@@ -14,9 +14,8 @@ bool mayShow(Tile& tile, const PixelRect& rect, float depth);
 
 // triangles.cpp
 
-/// Rasterizes a cluster of the current draw, except for small triangles that may wait in `tile.small`.
-void drawTriangles(Tile& tile, const ClusterTree::Node& cluster, bool needsClipping);
-void flushSmallTriangles(Tile& tile);
+/// Rasterizes a cluster of the current draw.
+void drawTriangles(Tile& tile, const Cluster& cluster, bool needsClipping);
 
 // planes.cpp
 

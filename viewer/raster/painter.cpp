@@ -3,6 +3,8 @@
 #include "kernels.h"
 #include "srgb.h"
 
+#include <glm/matrix.hpp>
+
 #include <algorithm>
 #include <bit>
 
@@ -82,6 +84,7 @@ void Painter::place(const FramePlan& plan, const PixelRect& rect, const glm::ive
     m_tile.origin = (2 * glm::ivec2(rect.left, rect.top) + 1 - plan.view->size()) * (subpixels / 2) + sampleOffset;
     m_tile.tintsByNode = plan.options.shading == Shading::NodeColors;
     m_tile.mipScale = plan.options.samples > 1 ? 0.25F : 1;
+    m_tile.toCameraAxes = glm::transpose(glm::mat3(plan.view->camera().axes));
     m_tile.picking = false;
 }
 

@@ -24,27 +24,17 @@ struct DrawSetup {
     float inverseSize; ///< Brings edges of any scale to where their products fit floats.
 };
 
-HWY_INLINE glm::mat3 nearUnit(const glm::dmat3& matrix) {
-    const glm::dvec3 sums = glm::abs(matrix[0]) + glm::abs(matrix[1]) + glm::abs(matrix[2]);
-    return matrix * (1 / (sums.x + sums.y + sums.z + 1e-300));
-}
-
 HWY_INLINE DrawSetup setUp(const Tile& tile, const Draw& draw) {
     const Shader& shader = *draw.surface->shader;
-    glm::dmat3 turn(*draw.instance->placement);
-    if (shader.lighting != Shader::Lighting::Normals) {
-        const glm::dmat3& axes = tile.view->camera().axes;
-        turn = {turn[0] * axes, turn[1] * axes, turn[2] * axes};
-    }
+    const glm::mat3 turn = shader.lighting == Shader::Lighting::Normals ? draw.axes : tile.toCameraAxes * draw.axes;
+    const glm::mat3 cofactors(glm::cross(turn[1], turn[2]), glm::cross(turn[2], turn[0]), glm::cross(turn[0], turn[1]));
     const glm::vec3& extent = draw.model->bounds.extent;
     DrawSetup setup{draw,
                     shader,
-                    nearUnit(normalMatrix(Affine(turn))),
-                    {},
+                    cofactors * (draw.mirrored ? -1e6F : 1e6F),
+                    turn,
                     draw.surface->color,
                     1 / (extent.x + extent.y + extent.z + 1e-30F)};
-    if (shader.layout.tangent)
-        setup.tangents = nearUnit(turn);
     if (draw.surface->tint == Surface::Tint::Palette)
         setup.color = paletteColor(tile.tintsByNode ? draw.instance->node : draw.instance->ordinal);
     return setup;
@@ -80,7 +70,7 @@ public:
 
 private:
     HWY_INLINE void findVertices(const std::uint32_t* elements) {
-        const std::uint32_t* indices = m_setup.draw.tree->indices.data();
+        const std::uint32_t* indices = m_setup.draw.tree->clustering->indices.data();
         const auto size = std::size_t(m_primitive.topology);
         const std::size_t second = size > 1 ? 1 : 0, third = size > 2 ? 2 : 0;
         const auto last = std::uint32_t(m_primitive.positions.size() - 1);
@@ -286,7 +276,6 @@ HWY_NOINLINE void writeRecords(Tile& tile, const DrawSetup& setup, Shown& shown)
 }
 
 void build(Tile& tile, const Draw& draw, std::uint32_t begin, std::uint32_t end) {
-    std::optional<DrawSetup> setup;
     Shown shown;
     const int size = draw.surface->shader->layout.size;
     for (std::uint32_t entry = begin; entry < end;) {
@@ -303,9 +292,7 @@ void build(Tile& tile, const Draw& draw, std::uint32_t begin, std::uint32_t end)
             return;
         for (int i = 0; i < shown.count; ++i)
             tile.slots[entries[i]] = tile.recordsEnd + i * size;
-        if (!setup)
-            setup.emplace(setUp(tile, draw));
-        writeRecords(tile, *setup, shown);
+        writeRecords(tile, setUp(tile, draw), shown);
     }
 }
 

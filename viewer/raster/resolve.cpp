@@ -92,38 +92,50 @@ HWY_NOINLINE void flush(Tile& tile, Group& group, int count) {
     batch.count = kept;
 }
 
+/// Hands the fragments of a vector of pixels to their groups. Returns the last of those, which is tried first next
+/// time.
+HWY_INLINE Group* distribute(Tile& tile, std::vector<Group>& groups, Group* group, int pixel,
+                             const std::uint32_t* places) {
+    const Ints records = load(places);
+    for (unsigned remaining = bitsOf(records > splat(0)); remaining;) {
+        const unsigned members = bitsOf(AndNot(records < splat(int(group->begin)), records < splat(int(group->end))));
+        ShadingBatch& batch = group->batch;
+        int count = batch.count;
+        if (members == allLanes) {
+            store(laneNumbers() + splat(pixel), batch.pixels + count);
+            store(records, batch.records + count);
+            count += lanes;
+        } else {
+            const Packer pack(members & remaining);
+            store(pack.order() + splat(pixel), batch.pixels + count);
+            store(pack(records), batch.records + count);
+            count += pack.count();
+        }
+        batch.count = count;
+        if (count >= ShadingBatch::size)
+            flush(tile, *group, ShadingBatch::size);
+        remaining &= ~members;
+        if (remaining)
+            group = &*std::ranges::upper_bound(groups, places[std::countr_zero(remaining)], {}, &Group::end);
+    }
+    return group;
+}
+
 void resolve(Tile& tile, const glm::u8vec4& background) {
     markShown(tile);
     std::vector<Group> groups = buildGroups(tile);
     const auto* slots = reinterpret_cast<const std::int32_t*>(tile.slots.data());
     const Ints backgrounds = splat(std::bit_cast<int>(background));
-    auto group = groups.begin();
+    Group* group = groups.data();
     for (int y = 0, width = tile.rect.width(), height = tile.rect.height(); y < height; ++y) {
-        for (int pixel = y * tileStride; pixel < y * tileStride + width; pixel += lanes) {
-            store(backgrounds, tile.colors + pixel);
-            const Ints entries = load(tile.entries() + pixel);
-            unsigned remaining = bitsOf(entries > splat(0));
-            if (!remaining)
-                continue;
-            const Ints records = GatherIndex(intTag, slots, entries);
-            for (;;) {
-                const unsigned members =
-                    remaining & bitsOf(AndNot(records < splat(int(group->begin)), records < splat(int(group->end))));
-                const Packer pack(members);
-                ShadingBatch& batch = group->batch;
-                const int count = batch.count;
-                store(pack.order() + splat(pixel), batch.pixels + count);
-                store(pack(records), batch.records + count);
-                batch.count = count + pack.count();
-                if (batch.count >= ShadingBatch::size)
-                    flush(tile, *group, ShadingBatch::size);
-                remaining ^= members;
-                if (!remaining)
-                    break;
-                const std::uint32_t record = tile.slots[tile.entries()[pixel + std::countr_zero(remaining)]];
-                group = std::ranges::upper_bound(groups, record, {}, &Group::end);
-            }
+        std::uint32_t places[tileStride];
+        for (int x = 0; x < width; x += lanes) {
+            const Ints entries = load(tile.entries() + y * tileStride + x);
+            store(bitsOf(entries > splat(0)) ? GatherIndex(intTag, slots, entries) : splat(0), places + x);
+            store(backgrounds, tile.colors + y * tileStride + x);
         }
+        for (int x = 0; x < width; x += lanes)
+            group = distribute(tile, groups, group, y * tileStride + x, places + x);
     }
     for (Group& rest : groups) {
         if (rest.batch.count > 0)

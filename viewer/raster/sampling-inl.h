@@ -55,8 +55,7 @@ HWY_INLINE Ints withinImage(Ints index, int size, Wrap wrap) {
 }
 
 /// The texels left and right in the upper row, then in the lower one, where they may lie across the image's border.
-HWY_NOINLINE inline std::array<Ints, 4> fetchAtBorder(const Pixels& image, const Texture& settings, Ints column,
-                                                      Ints row) {
+HWY_INLINE std::array<Ints, 4> fetchAtBorder(const Pixels& image, const Texture& settings, Ints column, Ints row) {
     const auto* texels = reinterpret_cast<const std::int32_t*>(image.rgba.data());
     const Ints left = withinImage(column, image.width, settings.wrapU);
     const Ints right = withinImage(column + splat(1), image.width, settings.wrapU);
@@ -66,53 +65,104 @@ HWY_NOINLINE inline std::array<Ints, 4> fetchAtBorder(const Pixels& image, const
             GatherIndex(intTag, texels, lower + left), GatherIndex(intTag, texels, lower + right)};
 }
 
-HWY_INLINE Texels sampleLevel(const Pixels& image, const Texture& settings, Floats u, Floats v, bool blocky) {
-    Ints x = toInts(MulSub(u, splat(256.0F * float(image.width)), splat(128.0F)));
-    Ints y = toInts(MulSub(v, splat(256.0F * float(image.height)), splat(128.0F)));
-    if (blocky) {
-        x = (x + splat(128)) & splat(~255);
-        y = (y + splat(128)) & splat(~255);
-    }
-    const Ints column = hn::ShiftRight<8>(x), row = hn::ShiftRight<8>(y);
-    std::array<Ints, 4> texels;
-    // Away from the border, one load has both texels of a row. It takes four, so it stays out of the last row.
-    if (HWY_LIKELY(!bitsOf(
-            negativeLanes(Or3(column | row, splat(image.width - 2) - column, splat(image.height - 3) - row))))) {
-        std::uint32_t places[lanes];
-        store(row * splat(image.width) + column, places);
-        const auto* first = reinterpret_cast<const float*>(image.rgba.data());
-        const Quads upper = loadQuads(first, places), lower = loadQuads(first + image.width, places);
-        texels = {BitCast(intTag, upper.x), BitCast(intTag, upper.y), BitCast(intTag, lower.x),
-                  BitCast(intTag, lower.y)};
-    } else {
-        texels = fetchAtBorder(image, settings, column, row);
-    }
-    return mix(mix(Texels::of(texels[0]), Texels::of(texels[1]), x),
-               mix(Texels::of(texels[2]), Texels::of(texels[3]), x), y);
-}
+/// A mip level's measures, in every lane.
+struct Level {
+    const Pixels* image;
+    Ints number, width, lastColumn, lastRow;
+    Floats scaleU, scaleV;
+    bool blocky;
 
-/// `spread` is the square of a pixel's size, in widths of the image.
-HWY_INLINE Texels sample(const Map& map, Floats u, Floats v, Floats spread) {
-    const MipChain& chain = *map.image;
-    const auto width = float(chain[0].width);
-    // Half the exponent of twice the squared size in texels is its logarithm, rounded.
-    const Ints exponent = hn::ShiftRight<23>(BitCast(intTag, spread * splat(2 * width * width))) - splat(127);
-    const Ints levels = Min(Max(hn::ShiftRight<1>(exponent), splat(0)), splat(int(chain.size()) - 1));
-    u = wrapped(u, map.settings.wrapU);
-    v = wrapped(v, map.settings.wrapV);
-    Texels result{Zero(shortTag), Zero(shortTag)};
-    int level = GetLane(levels);
-    for (unsigned remaining = allLanes;;) {
-        const Texels texels = sampleLevel(chain[level], map.settings, u, v, map.settings.nearest && level == 0);
-        const auto chosen = levels == splat(level);
-        const Shorts mask = BitCast(shortTag, VecFromMask(intTag, chosen));
-        result = {OrAnd(result.redBlue, texels.redBlue, mask), OrAnd(result.greenAlpha, texels.greenAlpha, mask)};
-        remaining ^= bitsOf(chosen);
-        if (HWY_LIKELY(!remaining))
-            return result;
-        level = ExtractLane(levels, std::countr_zero(remaining));
+    HWY_INLINE Level(const Map& map, int level)
+        : image(&(*map.image)[level]), number(splat(level)), width(splat(image->width)),
+          // Away from the border, one load has both texels of a row. It takes four, so it stays out of the last row.
+          lastColumn(splat(image->width - 2)), lastRow(splat(image->height - 3)),
+          scaleU(splat(256.0F * float(image->width))), scaleV(splat(256.0F * float(image->height))),
+          blocky(map.settings.nearest && level == 0) {}
+};
+
+/// Finds all the addresses of a batch before it reads any texel, so that many reads are under way at once.
+class Sampler {
+public:
+    HWY_INLINE explicit Sampler(const Map& map) : m_map(map) {}
+
+    /// Each of `uvs` has u, v, and the square of a pixel's size in widths of the image.
+    HWY_INLINE void sample(const Vectors* uvs, int count, Texels* results) {
+        const MipChain& chain = *m_map.image;
+        const Floats toTexels = splat(2.0F * float(chain[0].width) * float(chain[0].width));
+        const Ints lastLevel = splat(int(chain.size()) - 1);
+        const Wrap wrapU = m_map.settings.wrapU, wrapV = m_map.settings.wrapV;
+        Level level(m_map, 0);
+        Read* end = m_reads;
+        for (int i = 0; i < count; ++i) {
+            // Half the exponent of twice the squared size in texels is its logarithm, rounded.
+            const Ints halfExponent = hn::ShiftRight<24>(BitCast(intTag, uvs[i].z * toTexels) - splat(127 << 23));
+            const Ints levels = Min(Max(halfExponent, splat(0)), lastLevel);
+            const Floats u = wrapped(uvs[i].x, wrapU), v = wrapped(uvs[i].y, wrapV);
+            results[i] = {Zero(shortTag), Zero(shortTag)};
+            for (unsigned remaining = allLanes;;) {
+                const auto chosen = levels == level.number;
+                if (HWY_LIKELY(remaining & bitsOf(chosen)))
+                    end = plan(end, level, u, v, VecFromMask(intTag, chosen), results + i);
+                remaining &= ~bitsOf(chosen);
+                if (HWY_LIKELY(!remaining))
+                    break;
+                level = Level(m_map, ExtractLane(levels, std::countr_zero(remaining)));
+            }
+        }
+        for (const Read* read = m_reads; read != end; ++read) {
+            const Quads upper = loadQuads(read->upper, read->places), lower = loadQuads(read->lower, read->places);
+            read->filter({BitCast(intTag, upper.x), BitCast(intTag, upper.y), BitCast(intTag, lower.x),
+                          BitCast(intTag, lower.y)});
+        }
     }
-}
+
+private:
+    /// The lanes of one vector that use one level.
+    struct Read {
+        Ints x, y; ///< In 256ths of a texel.
+        Ints chosen;
+        std::uint32_t places[lanes];
+        const float* upper;
+        const float* lower;
+        Texels* result;
+
+        HWY_INLINE void filter(const std::array<Ints, 4>& texels) const {
+            const Texels mixed = mix(mix(Texels::of(texels[0]), Texels::of(texels[1]), x),
+                                     mix(Texels::of(texels[2]), Texels::of(texels[3]), x), y);
+            const Shorts mask = BitCast(shortTag, chosen);
+            *result = {OrAnd(result->redBlue, mixed.redBlue, mask), OrAnd(result->greenAlpha, mixed.greenAlpha, mask)};
+        }
+    };
+
+    /// Returns the next free read.
+    HWY_INLINE Read* plan(Read* read, const Level& level, Floats u, Floats v, Ints chosen, Texels* result) const {
+        Ints x = toInts(MulSub(u, level.scaleU, splat(128.0F))), y = toInts(MulSub(v, level.scaleV, splat(128.0F)));
+        if (HWY_UNLIKELY(level.blocky)) {
+            x = (x + splat(128)) & splat(~255);
+            y = (y + splat(128)) & splat(~255);
+        }
+        const Ints column = hn::ShiftRight<8>(x), row = hn::ShiftRight<8>(y);
+        read->x = x;
+        read->y = y;
+        read->chosen = chosen;
+        read->result = result;
+        if (HWY_UNLIKELY(bitsOf(negativeLanes(Or3(column | row, level.lastColumn - column, level.lastRow - row))))) {
+            filterAtBorder(*read, *level.image);
+            return read;
+        }
+        store(row * level.width + column, read->places);
+        read->upper = reinterpret_cast<const float*>(level.image->rgba.data());
+        read->lower = read->upper + level.image->width;
+        return read + 1;
+    }
+
+    HWY_NOINLINE void filterAtBorder(const Read& read, const Pixels& image) const {
+        read.filter(fetchAtBorder(image, m_map.settings, hn::ShiftRight<8>(read.x), hn::ShiftRight<8>(read.y)));
+    }
+
+    Read m_reads[ShadingBatch::size]; ///< At worst, each lane has a level of its own.
+    const Map& m_map;
+};
 
 } // namespace cgscene::raster::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

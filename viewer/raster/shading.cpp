@@ -88,11 +88,10 @@ private:
     }
 
     HWY_NOINLINE void fetch(Material::Slot slot) {
-        const Map map = m_shader.maps[slot];
+        const Map& map = m_shader.maps[slot];
         if (map.channel != m_channel)
             findUvs(map.channel);
-        for (int i = 0; i < m_count; ++i)
-            m_texels[i] = sample(map, m_uvs[i].x, m_uvs[i].y, m_uvs[i].z);
+        Sampler(map).sample(m_uvs.data(), m_count, m_texels.data());
     }
 
     HWY_NOINLINE void applyColorMap(bool alphaOnly) {

@@ -201,14 +201,18 @@ HWY_INLINE void storeBlocks(Floats values, float* low, [[maybe_unused]] float* h
 #endif
 }
 
-/// For each lane, the four floats at `base + Size · places[Step · lane]`. Several times as fast as four gathers.
-template <std::size_t Size = 1, int Step = 1>
-HWY_INLINE Quads loadQuads(const float* base, const std::uint32_t* places) {
+/// For each lane, the four floats at `address(lane)`. Several times as fast as four gathers.
+template <class Address>
+HWY_INLINE Quads loadQuadsAt(const Address& address) {
     constexpr int high = lanes - 4;
-    return transposed({loadBlocks(base + Size * places[0], base + Size * places[Step * high]),
-                       loadBlocks(base + Size * places[Step], base + Size * places[Step * (high + 1)]),
-                       loadBlocks(base + Size * places[Step * 2], base + Size * places[Step * (high + 2)]),
-                       loadBlocks(base + Size * places[Step * 3], base + Size * places[Step * (high + 3)])});
+    return transposed({loadBlocks(address(0), address(high)), loadBlocks(address(1), address(high + 1)),
+                       loadBlocks(address(2), address(high + 2)), loadBlocks(address(3), address(high + 3))});
+}
+
+/// For each lane, the four floats at `base + Size · places[lane]`.
+template <std::size_t Size = 1>
+HWY_INLINE Quads loadQuads(const float* base, const std::uint32_t* places) {
+    return loadQuadsAt([=](int lane) { return base + Size * places[lane]; });
 }
 
 /// Each lane's four floats, `stride` floats after those of the lane before.
@@ -222,33 +226,28 @@ HWY_INLINE void storeQuads(const Quads& quads, float* to, std::size_t stride) {
 }
 
 /// Like `loadQuads` for items of `Size` floats, but never reads past an item.
-template <std::size_t Size, int Step>
+template <std::size_t Size>
 HWY_NOINLINE Quads loadItemsCarefully(const float* base, const std::uint32_t* places) {
-    alignas(32) float columns[4][lanes] = {};
+    float copies[lanes][4];
     for (int lane = 0; lane < lanes; ++lane) {
-        for (std::size_t i = 0; i < Size; ++i)
-            columns[i][lane] = base[Size * places[Step * lane] + i];
+        const float* item = base + Size * places[lane];
+        for (std::size_t i = 0; i < 4; ++i)
+            copies[lane][i] = item[std::min(i, Size - 1)];
     }
-    return {load(columns[0]), load(columns[1]), load(columns[2]), load(columns[3])};
+    return loadQuadsAt([&](int lane) { return copies[lane]; });
 }
 
 /// The items that `places` name. `hasLast` says whether the array's last item may be among them.
-template <int Step = 1, class Item>
+template <class Item>
 HWY_INLINE Quads loadItems(const Item* items, const std::uint32_t* places, bool hasLast) {
     constexpr std::size_t size = sizeof(Item) / sizeof(float);
     const auto* base = reinterpret_cast<const float*>(items);
     if (HWY_UNLIKELY(size < 4 && hasLast))
-        return loadItemsCarefully<size, Step>(base, places);
-    return loadQuads<size, Step>(base, places);
+        return loadItemsCarefully<size>(base, places);
+    return loadQuads<size>(base, places);
 }
 
-/// Whether any of three vectors' worth of indices is that of the last of `count` items.
-HWY_INLINE bool namesLast(const std::uint32_t* indices, std::size_t count) {
-    return bitsOf(Or(Or(load(indices) == splat(int(count - 1)), load(indices + lanes) == splat(int(count - 1))),
-                     load(indices + 2 * lanes) == splat(int(count - 1)))) != 0;
-}
-
-/// One coordinate of `matrix` times the points. Every corner goes through this same arithmetic, or edges would crack.
+/// One coordinate of `matrix` times the points.
 HWY_INLINE Floats transformRow(const glm::mat4& matrix, int row, const Vectors& points) {
     return MulAdd(
         splat(matrix[0][row]), points.x,

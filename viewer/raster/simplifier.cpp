@@ -28,7 +28,7 @@ std::vector<std::uint32_t> simplified(const Primitive& primitive, const Array<st
 
 std::vector<ClusterTree> draftsOf(const Part& part, const glm::vec3& pivot, const std::stop_token& stop) {
     std::vector<ClusterTree> drafts;
-    Array<std::uint32_t> indices = part.exact.indices;
+    Array<std::uint32_t> indices = part.exact.clustering->indices;
     while (part.look.hasFaces && indices.size() > 3 * 3 * fewestTriangles && !stop.stop_requested()) {
         std::vector<std::uint32_t> fewer = simplified(*part.primitive, indices);
         if (fewer.empty() || fewer.size() > indices.size() * 3 / 4)

@@ -34,8 +34,8 @@ std::shared_ptr<Model> prepare(const MeshPtr& mesh, const Model* earlier) {
             const Primitive& primitive = mesh->primitives()[i];
             const Part* pose = earlierPose(earlier, i, primitive);
             model->parts[i] = {&primitive, Look::of(primitive),
-                               buildClusters(primitive, pose ? pose->exact.indices : primitive.indices,
-                                             {.pivot = model->pivot, .mayReorder = !pose})};
+                               pose ? refitClusters(primitive, pose->exact.clustering, {model->pivot})
+                                    : buildClusters(primitive, primitive.indices, {model->pivot})};
         }
     });
     model->hasStrokes = std::ranges::any_of(model->parts, [](const Part& part) { return !part.look.hasFaces; });

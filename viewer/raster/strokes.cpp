@@ -31,17 +31,18 @@ void drawLine(Tile& tile, const glm::vec4& from, const glm::vec4& to, std::uint3
 
 } // namespace
 
-void drawStrokes(Tile& tile, const ClusterTree::Node& cluster) {
+void drawStrokes(Tile& tile, const Cluster& cluster) {
     const Draw& draw = tile.currentDraw();
-    const auto toClip = [&](std::size_t index) {
-        return draw.clip * glm::vec4(draw.primitive->positions[draw.tree->indices[index]] - draw.model->pivot, 1);
+    const auto toClip = [&](std::size_t corner) {
+        const glm::vec3& position = draw.primitive->positions[cluster.vertices[cluster.corners[corner]]];
+        return draw.clip * glm::vec4(position - draw.model->pivot, 1);
     };
-    const int pointSize = draw.tree->elementCount > 100'000 ? 2 : 3;
-    for (std::size_t element = cluster.first; element < cluster.first + cluster.count; ++element) {
+    const int pointSize = draw.tree->clustering->elementCount > 100'000 ? 2 : 3;
+    for (std::uint32_t i = 0; i < cluster.elementCount; ++i) {
         if (draw.primitive->topology == Topology::Points)
-            drawPoint(tile, toClip(element), pointSize, std::uint32_t(element));
+            drawPoint(tile, toClip(i), pointSize, cluster.firstElement + i);
         else
-            drawLine(tile, toClip(2 * element), toClip(2 * element + 1), std::uint32_t(element));
+            drawLine(tile, toClip(2 * i), toClip(2 * i + 1), cluster.firstElement + i);
         resolvePendingIfFull(tile);
     }
 }

@@ -15,12 +15,11 @@ namespace cgscene::raster {
 /// A pixel of a tile is numbered y·tileStride + x.
 constexpr int tileStride = TileGrid::maxWidth;
 constexpr int tilePixels = tileStride * TileGrid::maxHeight;
-/// No vector has more lanes. Arrays that vectors are stored into have this much room to spare.
-constexpr int maxLanes = 8;
 
 /// One part of one instance.
 struct Draw {
     glm::mat4 clip;
+    glm::mat3 axes; ///< Of the placement, scaled to about 1.
     const Instance* instance;
     const Model* model;
     const Primitive* primitive;
@@ -34,18 +33,6 @@ struct Draw {
 struct Run {
     std::uint32_t draw;
     std::uint32_t firstEntry;
-};
-
-/// Triangles of a few pixels, which wait to be rasterized a vector at a time. Corners are in subpixels, not snapped.
-struct SmallTriangles {
-    static constexpr int batch = 32;
-    static constexpr int capacity = batch + ClusterTree::clusterSize + maxLanes;
-
-    int count = 0;
-    alignas(32) float x[3][capacity];
-    alignas(32) float y[3][capacity];
-    alignas(32) float depth[3][capacity];
-    alignas(32) std::uint32_t entries[capacity];
 };
 
 /// Fragments of a cut-out or blended draw, which passed the depth test and wait for their alpha.
@@ -70,7 +57,8 @@ struct Tile {
     glm::ivec2 origin{0};
     bool tintsByNode = false;
     bool picking = false; ///< Blended surfaces then count as solid wherever they are not wholly clear.
-    float mipScale = 1;   ///< The share of a pixel's area that a sample stands for.
+    glm::mat3 toCameraAxes{1};
+    float mipScale = 1; ///< The share of a pixel's area that a sample stands for.
 
     alignas(64) float depths[tilePixels + 5 * 16];
     /// A row of zeros comes first, so that every pixel has neighbours to the left and above.
@@ -92,7 +80,6 @@ struct Tile {
 
     /// Whether the current run's fragments go straight to `depths`, and not to `pending`.
     bool opaque = true;
-    SmallTriangles small;
     PendingFragments pending;
     Layers layers;
 
@@ -113,7 +100,7 @@ struct Tile {
         }
     }
     void makeRoomForCluster() {
-        const std::size_t needed = entryCount + ClusterTree::clusterSize + maxLanes;
+        const std::size_t needed = entryCount + Cluster::maxElements + 2 * maxLanes;
         if (elements.size() < needed) {
             elements.resize(2 * needed);
             slots.resize(2 * needed);

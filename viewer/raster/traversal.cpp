@@ -17,10 +17,21 @@ const ClusterTree& draftFor(const Part& part, float area) {
     constexpr float pixelsPerTriangle = 5;
     const ClusterTree* tree = &part.exact;
     for (const ClusterTree& coarser : part.drafts) {
-        if (float(tree->elementCount) * pixelsPerTriangle > area)
+        if (float(tree->clustering->elementCount) * pixelsPerTriangle > area)
             tree = &coarser;
     }
     return *tree;
+}
+
+glm::mat3 scaledToUnit(const glm::dmat3& axes) {
+    const glm::dvec3 sums = glm::abs(axes[0]) + glm::abs(axes[1]) + glm::abs(axes[2]);
+    return axes * (1 / (sums.x + sums.y + sums.z + 1e-300));
+}
+
+/// The cluster's lists are too short for the processor to notice that they are being read in order.
+void prefetch(const Cluster& cluster) {
+    for (int i = 0; i < cluster.vertexCount; i += 16)
+        hwy::Prefetch(cluster.vertices + i);
 }
 
 } // namespace
@@ -58,7 +69,7 @@ void Traversal::drawSolid(const Pass& pass, std::span<const DrawList::Entry> row
             enter(pass, entry, rect);
     }
     openWaiting(0);
-    endRun();
+    resolvePending(m_tile);
 }
 
 void Traversal::drawBlended() {
@@ -67,7 +78,7 @@ void Traversal::drawBlended() {
         m_waiting.push_back(visit);
         openWaiting(0);
     }
-    endRun();
+    resolvePending(m_tile);
 }
 
 void Traversal::enter(const Pass& pass, const DrawList::Entry& entry, const PixelRect& rect) {
@@ -75,6 +86,7 @@ void Traversal::enter(const Pass& pass, const DrawList::Entry& entry, const Pixe
     const Instance& instance = pass.stage->instances()[entry.instance];
     const Model& model = pass.stage->model(instance);
     const glm::mat4 clip = view.clipMatrix(*instance.placement, model.pivot);
+    const glm::mat3 axes = scaledToUnit(*instance.placement);
     for (std::size_t i = 0; i < model.parts.size(); ++i) {
         const Part& part = model.parts[i];
         const ClusterTree* tree = &part.exact;
@@ -82,8 +94,8 @@ void Traversal::enter(const Pass& pass, const DrawList::Entry& entry, const Pixe
             tree = &draftFor(part, view.footprint(clip, part.exact.nodes.back().bounds, rect, 0).area);
         const float pull = pass.pull + (part.look.hasFaces ? 0 : strokeReach);
         const auto draw = std::uint32_t(m_tile.draws.size());
-        m_tile.draws.push_back({pull != 0 ? view.pulled(clip, pull) : clip, &instance, &model, part.primitive, tree,
-                                &pass.stage->surface(instance, i), isMirrored(*instance.placement),
+        m_tile.draws.push_back({pull != 0 ? view.pulled(clip, pull) : clip, axes, &instance, &model, part.primitive,
+                                tree, &pass.stage->surface(instance, i), isMirrored(*instance.placement),
                                 isFlagged(pass.outlined, instance.node)});
         const bool isWhole = model.parts.size() == 1;
         const std::optional<Visit> root = isWhole
@@ -122,13 +134,14 @@ void Traversal::open(const Visit& visit) {
     const ClusterTree::Node& node = tree.nodes[visit.node];
     std::array<Visit, ClusterTree::fanOut> clusters;
     std::size_t count = 0;
-    for (std::uint32_t child = node.first; child < node.first + node.count; ++child) {
+    for (std::uint32_t child = node.firstChild; child < node.firstChild + node.childCount; ++child) {
         const std::optional<Visit> next = visitOf(visit.draw, child);
         if (next && tree.isCluster(child)) {
             std::size_t place = count++;
             for (; place > 0 && clusters[place - 1] < *next; --place)
                 clusters[place] = clusters[place - 1];
             clusters[place] = *next;
+            prefetch(tree.clustering->clusters[child]);
         } else if (next) {
             m_waiting.push_back(*next);
             std::push_heap(m_waiting.begin(), m_waiting.end());
@@ -153,23 +166,15 @@ void Traversal::openWaiting(float nearerThan) {
 void Traversal::drawCluster(const Visit& visit) {
     const Draw& draw = m_tile.draws[visit.draw];
     if (m_tile.runs.empty() || m_tile.runs.back().draw != visit.draw) {
-        // Only opaque draws can share the queue of small triangles.
-        const bool opaque = draw.surface->shader->coverage == Shader::Coverage::Opaque;
-        if (!opaque || !m_tile.opaque)
-            endRun();
-        m_tile.opaque = opaque;
+        resolvePending(m_tile);
+        m_tile.opaque = draw.surface->shader->coverage == Shader::Coverage::Opaque;
         m_tile.runs.push_back({visit.draw, m_tile.entryCount});
     }
     m_tile.makeRoomForCluster();
     if (draw.primitive->topology == Topology::Triangles)
-        drawTriangles(m_tile, draw.tree->nodes[visit.node], visit.needsClipping);
+        drawTriangles(m_tile, draw.tree->clustering->clusters[visit.node], visit.needsClipping);
     else
-        drawStrokes(m_tile, draw.tree->nodes[visit.node]);
-}
-
-void Traversal::endRun() {
-    flushSmallTriangles(m_tile);
-    resolvePending(m_tile);
+        drawStrokes(m_tile, draw.tree->clustering->clusters[visit.node]);
 }
 
 } // namespace cgscene::raster

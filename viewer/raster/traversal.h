@@ -45,7 +45,6 @@ private:
     void open(const Visit& visit);
     void openWaiting(float nearerThan);
     void drawCluster(const Visit& visit);
-    void endRun();
 
     Tile& m_tile;
     std::vector<DrawList::Entry> m_entries;

@@ -1,5 +1,5 @@
-// Transforms a cluster's triangles a vector at a time, drops the ones that face away or cover no sample, and sorts
-// the rest into small ones, large ones and ones to clip.
+// Transforms a cluster's vertices, drops the triangles that face away or cover no sample, and sorts the rest into small
+// ones, large ones and ones to clip. All of it works a vector at a time.
 #include "clipping.h"
 #include "kernels.h"
 
@@ -10,145 +10,190 @@
 #include "largetriangle-inl.h"
 #include "smalltriangles-inl.h"
 
+#include <hwy/cache_control.h>
+
 HWY_BEFORE_NAMESPACE();
 namespace cgscene::raster::HWY_NAMESPACE {
 
-/// One corner of a vector of triangles. x and y are in subpixels.
-struct Corner {
-    Quads clip;
-    Vectors screen;
-};
+/// A vertex's flags: one for each plane of the tile's pyramid that it is outside of, and this one if it is in front
+/// of the near plane or close to the end of the guard band.
+constexpr int wildFlag = 1;
 
-HWY_INLINE Corner project(const glm::mat4& toSubpixels, const Vectors& positions) {
-    const Quads clip{transformRow(toSubpixels, 0, positions), transformRow(toSubpixels, 1, positions),
-                     transformRow(toSubpixels, 2, positions), transformRow(toSubpixels, 3, positions)};
-    const Floats inverse = splat(1.0F) / clip.w;
-    return {clip, clip.xyz() * inverse};
-}
-
-/// The lanes that are in front of the near plane or close to the end of the guard band.
-HWY_INLINE unsigned wildLanes(const Tile& tile, const Corner& corner) {
-    const Floats reach = splat(0.9F * guardBand * subpixels);
-    const auto within = And(AbsDiff(corner.screen.x, splat(float(tile.origin.x))) < reach,
-                            AbsDiff(corner.screen.y, splat(float(tile.origin.y))) < reach);
-    return allLanes ^ bitsOf(And(within, corner.clip.z <= corner.clip.w));
-}
-
-/// For each side of the tile's pyramid and for the near plane, a byte with the lanes that are outside it.
-HWY_INLINE std::uint64_t outsideLanes(const Tile& tile, const Quads& clip) {
+HWY_INLINE Floats clipFlags(const Tile& tile, const Quads& clip, const Vectors& screen) {
     const glm::vec2 low = tile.origin - subpixels;
     const glm::vec2 high = tile.origin + glm::ivec2(tile.rect.width(), tile.rect.height()) * subpixels;
-    return bitsOf(clip.x < splat(low.x) * clip.w) | bitsOf(clip.x > splat(high.x) * clip.w) << 8 |
-           bitsOf(clip.y < splat(low.y) * clip.w) << 16 | bitsOf(clip.y > splat(high.y) * clip.w) << 24 |
-           std::uint64_t(bitsOf(clip.z > clip.w)) << 32;
+    const Floats reach = splat(0.9F * guardBand * subpixels);
+    const auto flag = [](auto mask, int bits) HWY_ATTR { return IfThenElseZero(mask, BitCast(floatTag, splat(bits))); };
+    const auto within = And(AbsDiff(screen.x, splat(low.x)) < reach, AbsDiff(screen.y, splat(low.y)) < reach);
+    return Or3(flag(Not(within), wildFlag), flag(clip.z > clip.w, 2 | wildFlag),
+               Or(flag(clip.x < splat(low.x) * clip.w, 4), flag(clip.x > splat(high.x) * clip.w, 8))) |
+           Or(flag(clip.y < splat(low.y) * clip.w, 16), flag(clip.y > splat(high.y) * clip.w, 32));
 }
 
-/// Draws the triangles that have to be clipped, and returns the lanes that do not.
-HWY_NOINLINE unsigned drawClipped(Tile& tile, const std::array<Corner, 3>& corners, unsigned live,
-                                  std::uint32_t element) {
-    const unsigned wild = wildLanes(tile, corners[0]) | wildLanes(tile, corners[1]) | wildLanes(tile, corners[2]);
-    if (!(wild & live))
-        return live;
-    const std::uint64_t outside =
-        outsideLanes(tile, corners[0].clip) & outsideLanes(tile, corners[1].clip) & outsideLanes(tile, corners[2].clip);
-    const auto missed = unsigned(outside | outside >> 8 | outside >> 16 | outside >> 24 | outside >> 32);
-    std::array<std::array<glm::vec4, 3>, lanes> triangles;
-    for (int i = 0; i < 3; ++i)
-        storeQuads(corners[i].clip, &triangles[0][i].x, 12);
-    for (unsigned bits = wild & live & ~missed; bits; bits &= bits - 1) {
-        const int lane = std::countr_zero(bits);
-        const ClippedPolygon polygon = clipTriangle(triangles[lane], tile.origin);
-        const std::uint32_t entry = tile.addEntry(element + lane);
-        for (int i = 2; i < polygon.count; ++i) {
-            drawLargeTriangle(tile, polygon.corners[0], polygon.corners[i - 1], polygon.corners[i], entry,
-                              tile.currentDraw().surface->doubleSided);
-        }
+/// Numbers of triangles within a cluster.
+struct TriangleList {
+    int count = 0;
+    std::uint32_t numbers[Cluster::maxElements + lanes];
+
+    HWY_INLINE void add(unsigned bits, int first) {
+        const Packer pack(bits);
+        const int place = count;
+        store(pack.order() + splat(first), numbers + place);
+        count = place + pack.count();
     }
-    return live & ~wild;
-}
-
-HWY_INLINE void drawLarge(Tile& tile, const std::array<Vectors, 3>& corners, unsigned bits, std::uint32_t element) {
-    std::array<std::array<glm::vec4, 3>, lanes> triangles;
-    for (int i = 0; i < 3; ++i)
-        storeQuads({corners[i].x, corners[i].y, corners[i].z, corners[i].z}, &triangles[0][i].x, 12);
-    const bool doubleSided = tile.currentDraw().surface->doubleSided;
-    for (; bits; bits &= bits - 1) {
-        const int lane = std::countr_zero(bits);
-        const auto& [a, b, c] = triangles[lane];
-        drawLargeTriangle(tile, a, b, c, tile.addEntry(element + lane), doubleSided);
-    }
-}
-
-HWY_INLINE void queueCorner(SmallTriangles& queue, int place, int corner, const Packer& pack, const Vectors& screen) {
-    store(pack(screen.x), queue.x[corner] + place);
-    store(pack(screen.y), queue.y[corner] + place);
-    store(pack(screen.z), queue.depth[corner] + place);
-}
-
-HWY_INLINE void sortOut(Tile& tile, const Vectors& a, const Vectors& b, const Vectors& c, unsigned live,
-                        std::uint32_t element, bool doubleSided) {
-    const Snapped x(a.x, b.x, c.x, tile.origin.x), y(a.y, b.y, c.y, tile.origin.y);
-    const Ints lastColumn = x.lastPixel(tile.rect.width()) - x.firstPixel();
-    const Ints lastRow = y.lastPixel(tile.rect.height()) - y.firstPixel();
-    live &= ~bitsOf(negativeLanes(lastColumn | lastRow));
-    // Rounding keeps the order of the two products, so no front face is lost.
-    if (!doubleSided)
-        live &= ~bitsOf(toFloats(x.b - x.a) * toFloats(y.c - y.a) < toFloats(x.c - x.a) * toFloats(y.b - y.a));
-    const unsigned large = live & bitsOf(Or((lastColumn + splat(1)) * (lastRow + splat(1)) > splat(smallSamples),
-                                            Max(x.high() - x.low(), y.high() - y.low()) > splat(smallSide)));
-    const Packer pack(live ^ large);
-    SmallTriangles& queue = tile.small;
-    const int place = queue.count;
-    const std::uint32_t entry = tile.entryCount;
-    queueCorner(queue, place, 0, pack, a);
-    queueCorner(queue, place, 1, pack, b);
-    queueCorner(queue, place, 2, pack, c);
-    store(laneNumbers() + splat(int(entry)), queue.entries + place);
-    store(pack.order() + splat(int(element)), &tile.elements[entry]);
-    queue.count = place + pack.count();
-    tile.entryCount = entry + pack.count();
-    if (large)
-        drawLarge(tile, {a, b, c}, large, element);
-}
+};
 
 template <bool NeedsClipping>
-HWY_INLINE void drawCluster(Tile& tile, const ClusterTree::Node& cluster) {
-    const Draw& draw = tile.currentDraw();
-    const glm::vec4 scale(subpixels, subpixels, 1, 1);
-    const glm::mat4 toSubpixels(draw.clip[0] * scale, draw.clip[1] * scale, draw.clip[2] * scale, draw.clip[3] * scale);
-    const glm::vec3 pivot = draw.model->pivot;
-    const glm::vec3* positions = draw.primitive->positions.data();
-    const std::size_t vertexCount = draw.primitive->positions.size();
-    const bool doubleSided = draw.surface->doubleSided;
-    // With y down, a front face runs anticlockwise unless it is mirrored. Taken in this order, it runs clockwise.
-    const int second = draw.mirrored ? 1 : 2;
-    std::uint32_t tail[3 * lanes];
-    for (std::uint32_t element = cluster.first, end = element + cluster.count; element < end; element += lanes) {
-        const std::uint32_t* indices = &draw.tree->indices[std::size_t(element) * 3];
-        unsigned live = allLanes;
-        if (end - element < lanes) {
-            live = (1U << (end - element)) - 1;
-            std::fill(std::copy_n(indices, 3 * (end - element), tail), std::end(tail), indices[0]);
-            indices = tail;
-        }
-        const bool hasLast = namesLast(indices, vertexCount);
-        const Corner a = project(toSubpixels, loadItems<3>(positions, indices, hasLast).xyz() - splat(pivot));
-        const Corner b = project(toSubpixels, loadItems<3>(positions, indices + second, hasLast).xyz() - splat(pivot));
-        const Corner c =
-            project(toSubpixels, loadItems<3>(positions, indices + 3 - second, hasLast).xyz() - splat(pivot));
-        if constexpr (NeedsClipping)
-            live = drawClipped(tile, {a, b, c}, live, element);
-        sortOut(tile, a.screen, b.screen, c.screen, live, element, doubleSided);
+class ClusterDrawer {
+public:
+    HWY_INLINE ClusterDrawer(Tile& tile, const Cluster& cluster)
+        : m_tile(tile), m_draw(tile.currentDraw()), m_cluster(cluster) {
+        m_screen.corners = cluster.corners;
     }
-}
 
-void draw(Tile& tile, const ClusterTree::Node& cluster, bool needsClipping) {
+    HWY_INLINE void run() {
+        loadVertices();
+        if (!projectVertices())
+            return;
+        sortOut();
+        drawLarge();
+        if constexpr (NeedsClipping)
+            drawClipped();
+        // Triangles with few samples go together, since a vector takes as long as its largest box.
+        for (int i = 0; i < m_small.count; i += lanes)
+            store(load(m_small.numbers + i), m_tiny.numbers + m_tiny.count + i);
+        const int count = m_tiny.count + m_small.count;
+        store(splat(0), m_tiny.numbers + count);
+        if (count > 0)
+            drawSmallTriangles(m_tile, m_screen, m_tiny.numbers, count, m_cluster.firstElement);
+    }
+
+private:
+    HWY_INLINE void loadVertices() {
+        const glm::vec4 scale(subpixels, subpixels, 1, 1);
+        const glm::mat4 toSubpixels(m_draw.clip[0] * scale, m_draw.clip[1] * scale, m_draw.clip[2] * scale,
+                                    m_draw.clip[3] * scale);
+        const Vectors pivot = splat(m_draw.model->pivot);
+        const glm::vec3* positions = m_draw.primitive->positions.data();
+        const Ints last = splat(int(m_draw.primitive->positions.size() - 1));
+        for (int i = 0, count = m_cluster.vertexCount; i * lanes < count; ++i) {
+            const std::uint32_t* vertices = m_cluster.vertices + i * lanes;
+            const Vectors local = loadItems(positions, vertices, bitsOf(load(vertices) == last) != 0).xyz() - pivot;
+            m_clip[i] = {transformRow(toSubpixels, 0, local), transformRow(toSubpixels, 1, local),
+                         transformRow(toSubpixels, 2, local), transformRow(toSubpixels, 3, local)};
+            hwy::Prefetch(m_cluster.corners + i * 32);
+        }
+    }
+
+    /// Returns whether the cluster may show. Its vertices tell that much more exactly than its box did.
+    HWY_INLINE bool projectVertices() {
+        Vectors low = splat(glm::vec3(1e30F)), high = splat(glm::vec3(-1e30F));
+        for (int i = 0, count = m_cluster.vertexCount; i * lanes < count; ++i) {
+            const Vectors screen = m_clip[i].xyz() * (splat(1.0F) / m_clip[i].w);
+            const Floats flags = NeedsClipping ? clipFlags(m_tile, m_clip[i], screen) : screen.z;
+            storeQuads({screen.x, screen.y, screen.z, flags}, &m_screen.vertices[i * lanes].x, 4);
+            low = {Min(low.x, screen.x), Min(low.y, screen.y), low.z};
+            high = {Max(high.x, screen.x), Max(high.y, screen.y), Max(high.z, screen.z)};
+        }
+        if constexpr (NeedsClipping)
+            return true;
+        const auto least = [](Floats values) HWY_ATTR { return GetLane(toInts(MinOfLanes(floatTag, values))); };
+        const auto most = [](Floats values) HWY_ATTR { return GetLane(toInts(MaxOfLanes(floatTag, values))); };
+        const glm::ivec2 corner(m_tile.rect.left, m_tile.rect.top);
+        const glm::i16vec2 first(
+            corner + ((glm::ivec2(least(low.x), least(low.y)) - m_tile.origin + (subpixels - 1)) >> subpixelBits));
+        const glm::i16vec2 last(corner + ((glm::ivec2(most(high.x), most(high.y)) - m_tile.origin) >> subpixelBits));
+        const PixelRect rect = PixelRect{first.x, first.y, last.x, last.y} & m_tile.rect;
+        return !rect.empty() && mayShow(m_tile, rect, GetLane(MaxOfLanes(floatTag, high.z)));
+    }
+
+    /// With y down, a front face runs anticlockwise unless it is mirrored. With this one second, it runs clockwise.
+    HWY_INLINE int second() const { return m_draw.mirrored ? 1 : 2; }
+
+    HWY_INLINE void sortOut() {
+        const SampleAxis columns(m_tile.origin.x, m_tile.rect.width()), rows(m_tile.origin.y, m_tile.rect.height());
+        const unsigned oneSided = m_draw.surface->doubleSided ? 0 : allLanes;
+        const int count = m_cluster.elementCount;
+        const std::uint16_t* corners[3] = {m_cluster.corners, m_cluster.corners + second(),
+                                           m_cluster.corners + 3 - second()};
+        Ints sizes[Cluster::maxElements / lanes];
+        unsigned live[Cluster::maxElements / lanes];
+        for (int i = 0; i * lanes < count; ++i) {
+            const auto corner = [&](int index) HWY_ATTR {
+                const std::uint16_t* places = corners[index] + 3 * lanes * std::size_t(i);
+                return loadQuadsAt([&](int lane) { return &m_screen.vertices[places[3 * lane]].x; });
+            };
+            const Quads a = corner(0), b = corner(1), c = corner(2);
+            const Snapped x(a.x, b.x, c.x), y(a.y, b.y, c.y);
+            const Ints lastColumn = columns.lastUpTo(x.high()) - columns.firstFrom(x.low());
+            const Ints lastRow = rows.lastUpTo(y.high()) - rows.firstFrom(y.low());
+            // Rounding keeps the order of the two products, so no front face is lost.
+            const unsigned back =
+                bitsOf(toFloats(x.b - x.a) * toFloats(y.c - y.a) < toFloats(x.c - x.a) * toFloats(y.b - y.a));
+            live[i] = allLanes & ~(bitsOf(negativeLanes(lastColumn | lastRow)) | (back & oneSided));
+            const Ints longSides = hn::ShiftRight<smallSideBits>((x.high() - x.low()) | (y.high() - y.low()));
+            sizes[i] =
+                IfThenElse(longSides == splat(0), (lastColumn + splat(1)) * (lastRow + splat(1)), splat(tilePixels));
+            if constexpr (NeedsClipping)
+                live[i] &= ~takeWild(a.w, b.w, c.w, i * lanes);
+        }
+        live[(count - 1) / lanes] &= allLanes >> (-count & (lanes - 1));
+        for (int i = 0; i * lanes < count; ++i) {
+            const unsigned beyondTiny = live[i] & bitsOf(sizes[i] > splat(tinySamples));
+            const unsigned large = live[i] & bitsOf(sizes[i] > splat(smallSamples));
+            m_tiny.add(live[i] ^ beyondTiny, i * lanes);
+            m_small.add(beyondTiny ^ large, i * lanes);
+            m_large.add(large, i * lanes);
+        }
+    }
+
+    /// Returns the lanes that have a wild corner, and lists the ones among them that may reach the tile.
+    HWY_INLINE unsigned takeWild(Floats a, Floats b, Floats c, int first) {
+        const unsigned wild = bitsOf(TestBit(BitCast(intTag, Or3(a, b, c)), splat(wildFlag)));
+        const unsigned outside = bitsOf(BitCast(intTag, a & b & c) > splat(wildFlag));
+        m_wild.add(wild & ~outside & bitsOf(laneNumbers() < splat(m_cluster.elementCount - first)), first);
+        return wild;
+    }
+
+    HWY_INLINE void drawLarge() {
+        for (const std::uint32_t triangle : std::span(m_large.numbers, m_large.count)) {
+            drawLargeTriangle(m_tile, m_screen.corner(triangle, 0), m_screen.corner(triangle, second()),
+                              m_screen.corner(triangle, 3 - second()),
+                              m_tile.addEntry(m_cluster.firstElement + triangle), m_draw.surface->doubleSided);
+        }
+    }
+
+    HWY_INLINE void drawClipped() {
+        const auto clipOf = [&](std::uint32_t triangle, int corner) HWY_ATTR {
+            const int vertex = m_cluster.corners[3 * triangle + corner], lane = vertex % lanes;
+            const Quads& clip = m_clip[vertex / lanes];
+            return glm::vec4(ExtractLane(clip.x, lane), ExtractLane(clip.y, lane), ExtractLane(clip.z, lane),
+                             ExtractLane(clip.w, lane));
+        };
+        for (const std::uint32_t triangle : std::span(m_wild.numbers, m_wild.count)) {
+            const ClippedPolygon polygon = clipTriangle(
+                {clipOf(triangle, 0), clipOf(triangle, second()), clipOf(triangle, 3 - second())}, m_tile.origin);
+            const std::uint32_t entry = m_tile.addEntry(m_cluster.firstElement + triangle);
+            for (int i = 2; i < polygon.count; ++i) {
+                drawLargeTriangle(m_tile, polygon.corners[0], polygon.corners[i - 1], polygon.corners[i], entry,
+                                  m_draw.surface->doubleSided);
+            }
+        }
+    }
+
+    Quads m_clip[Cluster::maxVertices / lanes];
+    ScreenCluster m_screen;
+    TriangleList m_tiny, m_small, m_large, m_wild;
+    Tile& m_tile;
+    const Draw& m_draw;
+    const Cluster& m_cluster;
+};
+
+void draw(Tile& tile, const Cluster& cluster, bool needsClipping) {
     if (needsClipping)
-        drawCluster<true>(tile, cluster);
+        ClusterDrawer<true>(tile, cluster).run();
     else
-        drawCluster<false>(tile, cluster);
-    if (tile.small.count >= SmallTriangles::batch)
-        flushSmall(tile);
+        ClusterDrawer<false>(tile, cluster).run();
 }
 
 } // namespace cgscene::raster::HWY_NAMESPACE
@@ -158,14 +203,9 @@ HWY_AFTER_NAMESPACE();
 namespace cgscene::raster {
 
 HWY_EXPORT(draw);
-HWY_EXPORT(flushSmall);
 
-void drawTriangles(Tile& tile, const ClusterTree::Node& cluster, bool needsClipping) {
+void drawTriangles(Tile& tile, const Cluster& cluster, bool needsClipping) {
     HWY_DYNAMIC_DISPATCH(draw)(tile, cluster, needsClipping);
-}
-
-void flushSmallTriangles(Tile& tile) {
-    HWY_DYNAMIC_DISPATCH(flushSmall)(tile);
 }
 
 } // namespace cgscene::raster
