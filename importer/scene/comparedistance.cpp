@@ -83,7 +83,7 @@ public:
           m_targets(elementsIn(side == 0 ? state.after : state.before, topology, around)), m_tree(treeOf(m_targets)) {}
 
     void measure(const Element& element, Paints& paints, SurfaceVerdict& verdict) const {
-        const glm::dvec3 normal = element.normal(m_state.tolerance.noise);
+        const glm::dvec3 normal = element.normal(m_state.tolerance.distance);
         // Readers drop triangles without area, and nobody sees them.
         if (m_topology == Topology::Triangles && element.normal(m_state.tolerance.noise * 1e-3) == glm::dvec3(0))
             return;

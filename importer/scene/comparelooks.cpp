@@ -50,6 +50,12 @@ void addFinishChanges(const Material& a, const Material& b, std::vector<std::str
         changes.push_back(tr("lighting"));
 }
 
+bool sameSettings(const Texture& a, const Texture& b) {
+    return a.wrapU == b.wrapU && a.wrapV == b.wrapV && a.nearest == b.nearest && a.uvSet == b.uvSet &&
+           close(a.strength, b.strength) && close(a.rotation, b.rotation) &&
+           glm::distance(a.offset, b.offset) + glm::distance(a.scale, b.scale) < 1e-3F;
+}
+
 float opacity(const Material& material) {
     return material.alphaMode == AlphaMode::Opaque ? 1 : material.baseColor.a;
 }
@@ -89,8 +95,11 @@ std::vector<std::string> Looks::changes(int materialBefore, int materialAfter) c
     if (colorCounts(Material::Emissive) && !sameColor({a.emissive, 1}, {b.emissive, 1}))
         found.push_back(tr("emission"));
     for (const Material::Slot slot : m_slots) {
-        if (!sameTexture(a.textures[slot], b.textures[slot]))
+        const Texture &was = a.textures[slot], &now = b.textures[slot];
+        if (was && now ? !sameImage(was.image, now.image) : was || now)
             found.push_back(slotName(slot));
+        else if (was && m_finish && !sameSettings(was, now))
+            found.push_back(tr("setting of the {}", slotName(slot)));
     }
     // Where there is no material, there is no finish to keep.
     if (m_finish && materialBefore >= 0 && materialAfter >= 0)
@@ -108,15 +117,6 @@ std::string Looks::describe(int materialBefore, int materialAfter) const {
     const std::string was = named(before(materialBefore), materialBefore);
     const std::string now = named(after(materialAfter), materialAfter);
     return was == now ? tr("has another {} in {}", what, now) : tr("has {} instead of {}: another {}", now, was, what);
-}
-
-bool Looks::sameTexture(const Texture& a, const Texture& b) const {
-    if (!a || !b)
-        return !a && !b;
-    const bool sameSettings = a.wrapU == b.wrapU && a.wrapV == b.wrapV && a.nearest == b.nearest &&
-                              a.uvSet == b.uvSet && close(a.strength, b.strength) && close(a.rotation, b.rotation) &&
-                              glm::distance(a.offset, b.offset) + glm::distance(a.scale, b.scale) < 1e-3F;
-    return (sameSettings || !m_finish) && sameImage(a.image, b.image);
 }
 
 bool Looks::sameImage(int imageBefore, int imageAfter) const {

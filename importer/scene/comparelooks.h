@@ -23,7 +23,6 @@ public:
 
 private:
     std::vector<std::string> changes(int materialBefore, int materialAfter) const;
-    bool sameTexture(const Texture& a, const Texture& b) const;
     bool sameImage(int imageBefore, int imageAfter) const;
 
     const Scene& m_before;

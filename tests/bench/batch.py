@@ -1,10 +1,11 @@
 #!/usr/bin/python3
 """Times `cgscene batch --to glb` against a two-job loop of `assimp export`, on a mixed folder and on tiny files.
 
-Needs python3-numpy, python3-pil and assimp-utils. Keep the machine otherwise idle.
+Needs python3-numpy, python3-pil and assimp-utils. Both sides get two cores; keep the machine otherwise idle.
 """
 
 import argparse
+import os
 import shutil
 import statistics
 import subprocess
@@ -78,7 +79,7 @@ def seconds(convert: Callable[[], object], output: Path) -> float:
 
 def measure(folder: Path, cgscene: Path, runs: int) -> None:
     output = folder.with_name("output")
-    command = [str(word) for word in (cgscene, "batch", folder, "-o", output, "--to", "glb", "--jobs", JOBS)]
+    command = [str(word) for word in (cgscene, "batch", folder, "-o", output, "--to", "glb")]
     pairs = [(seconds(lambda: export_with_assimp(folder, output), output),
               seconds(lambda: subprocess.run(command, check=True, capture_output=True), output)) for _ in range(runs)]
     peer, own = (statistics.median(times) for times in zip(*pairs))
@@ -95,6 +96,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--keep", type=Path, help="make the folders here, or reuse those that are here")
     options = parser.parse_args()
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:JOBS])
     with tempfile.TemporaryDirectory() as scratch:
         for name, sizes in [("mixed", [2_000, 5_000, 10_000, 20_000, 50_000, 100_000, 300_000]), ("tiny", [50] * 30)]:
             folder = (options.keep or Path(scratch)) / f"{name}-{options.seed}" / name

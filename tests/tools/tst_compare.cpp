@@ -233,11 +233,16 @@ private Q_SLOTS:
         swapped.images.edit()[0] = picture({9, 99, 9, 255});
         recoded.images.edit()[0] = {.mimeType = "image/x-portable-pixmap", .encoded = toBytes("P6 1 1 255\n\t\t\t")};
         rough.materials.edit()[0].roughness = 1;
+        Scene tinted = scene, clamped = scene;
+        tinted.materials.edit()[0].baseColor.r = 0.8F;
+        clamped.materials.edit()[0].textures[Material::BaseColor].wrapU = Wrap::Clamp;
         QCOMPARE(differences(scene, swapped, {.decode = decodeImage}), "material Part");
         QCOMPARE(differences(scene, swapped, {.materials = false}), "");
         QCOMPARE(differences(scene, recoded, {.decode = decodeImage}), "");
-        QCOMPARE(differences(scene, rough, {.finish = true}), "material Part");
-        QCOMPARE(differences(scene, rough, {.finish = false}), "");
+        for (const Scene& refinished : {rough, tinted, clamped}) {
+            QCOMPARE(differences(scene, refinished, {.finish = true}), "material Part");
+            QCOMPARE(differences(scene, refinished, {.finish = false}), "");
+        }
     }
 
     void gpuInstancesCount() {

@@ -18,7 +18,7 @@ struct BatchOptions {
     bool dropMissingTextures = false;
     bool bake = false;
 
-    int jobs = 0;                 ///< Files at a time; 0 is one for each core.
+    int jobs = 0;                 ///< Files at a time; 0 is enough to keep every core busy.
     std::int64_t memoryBytes = 0; ///< For the files in progress together; 0 is half of what is free.
     double timeoutSeconds = 600;  ///< For one file.
     /// With more than one shard, only a share of the files is done, and the report is left to `mergeReports`.

@@ -40,6 +40,8 @@ bool isModel(const Path& file, const std::set<std::string>& neighbours) {
     // Far more notes, metadata, map projections and height maps have these extensions than models do.
     if (extension == "txt")
         return format->recognises(startOf(file));
+    if (extension == "mdl") // Half-Life keeps the animations of a model in files beside it.
+        return !startOf(file).starts_with("IDSQ");
     if (extension == "prj")
         return startOf(file).starts_with("\x3D\xC2");
     if (extension == "raw")

@@ -45,6 +45,11 @@ std::int64_t expectedMemory(const Task& task) {
     return 40 * megabyte + task.bytes * (native ? 5 : 30);
 }
 
+/// A few more than the cores when converting, since every export waits for the disk to flush.
+int defaultJobs(const BatchOptions& options, int cores) {
+    return options.extension.empty() ? cores : cores + std::min(cores, 4);
+}
+
 /// The task is given up for now: the run was cancelled, or the memory is needed for an older one.
 struct Abandoned {};
 struct TimedOut {};
@@ -67,7 +72,7 @@ class Pool {
 public:
     Pool(std::vector<Task> tasks, const BatchOptions& options)
         : m_options(options), m_cores(QThread::idealThreadCount()),
-          m_jobs(std::min<int>(options.jobs > 0 ? options.jobs : m_cores, tasks.size())),
+          m_jobs(std::min<int>(options.jobs > 0 ? options.jobs : defaultJobs(options, m_cores), tasks.size())),
           m_budget(options.memoryBytes > 0 ? options.memoryBytes : availableMemory() / 2) {
         std::ranges::stable_sort(tasks, std::greater(), &Task::bytes);
         for (Task& task : tasks) {

@@ -33,7 +33,7 @@ std::string grouped(std::int64_t count) {
 std::string sizeText(const Box& box) {
     const glm::dvec3 size = box.size();
     const double longest = std::max({size.x, size.y, size.z});
-    const auto [unit, metres] = longest >= 1000  ? std::pair("km", 1000.0)
+    const auto [unit, metres] = longest >= 10000 ? std::pair("km", 1000.0)
                                 : longest >= 1   ? std::pair("m", 1.0)
                                 : longest >= 0.1 ? std::pair("cm", 0.01)
                                                  : std::pair("mm", 0.001);

@@ -10,11 +10,12 @@ int BatchResult::failedCount() const {
 
 std::string BatchResult::summary() const {
     const std::int64_t total = std::ssize(rows), reused = std::ranges::count(rows, true, &BatchRow::reused);
-    std::string text = tr("{}: {} ok", counted(total, tr("file"), tr("files")), total - failedCount());
+    std::string text =
+        counted(total, tr("file"), tr("files")) + ": " + counted(total - failedCount(), tr("ok"), tr("ok"));
     if (failedCount() > 0)
-        text += tr(", {} failed", failedCount());
+        text += ", " + counted(failedCount(), tr("failed"), tr("failed"));
     if (reused > 0)
-        text += tr(", {} unchanged since the last run", reused);
+        text += tr(", {} since the last run", counted(reused, tr("unchanged"), tr("unchanged")));
     return text + ".";
 }
 

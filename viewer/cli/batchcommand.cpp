@@ -95,7 +95,7 @@ Command batchCommand() {
     const Options own{
         {"output", "DIR", tr("Where report.html and the conversions go."), "o"},
         {"to", "EXT", tr("Convert to this format, such as glb.")},
-        {"jobs", "N", tr("Files at a time; by default one for each core."), "j"},
+        {"jobs", "N", tr("Files at a time; by default enough to keep every core busy."), "j"},
         {"memory", "MB", tr("For the files in progress together; by default half of what is free.")},
         {"timeout", "S", tr("Give up on a file after this many seconds; by default 600.")},
         {"shard", "I/N", tr("Do only the Ith of N shares of the folder, from 1.")},

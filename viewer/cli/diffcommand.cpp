@@ -20,20 +20,23 @@ double metres(const Given& given) {
     return value * scale;
 }
 
+/// A report is about one file, so in JSON what is said of the second has to name it.
 Imported openSecond(const std::string& file, const Arguments& arguments, Report& report) {
-    // A report is about one file, so what is wrong with the other has to name it.
     Report own(arguments, file);
-    Diagnostics diagnostics;
     Imported imported;
-    try {
-        imported = open(file, arguments, own);
-        diagnostics = imported.diagnostics;
-    } catch (const Failure& failure) {
-        diagnostics = failure.diagnostics;
+    const auto openIt = [&] { return (imported = open(file, arguments, own)).evaluation != nullptr; };
+    if (!report.wantsJson()) {
+        own.run(openIt);
+        return imported;
     }
-    for (Diagnostic& diagnostic : diagnostics)
+    try {
+        openIt();
+    } catch (const Failure& failure) {
+        imported.diagnostics = failure.diagnostics;
+    }
+    for (Diagnostic& diagnostic : imported.diagnostics)
         diagnostic.message = tr("In {}: {}", file, diagnostic.message);
-    report.add(diagnostics);
+    report.add(imported.diagnostics);
     return imported;
 }
 
@@ -64,6 +67,8 @@ Status diff(const Arguments& arguments) {
     return report.run([&] {
         const Imported before = open(arguments.files[0], arguments, report);
         const Imported after = openSecond(arguments.files[1], arguments, report);
+        if (!after.evaluation)
+            return false;
         // What one of the formats cannot hold is no difference between the scenes.
         const auto bothHold = [&](Feature feature) {
             return before.format == after.format ||

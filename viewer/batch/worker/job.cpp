@@ -1,40 +1,15 @@
 #include "job.h"
 
 #include "formats/formats.h"
-#include "formats/images.h"
 #include "formats/importer.h"
-#include "raster/renderer.h"
 #include "scene/edits.h"
-
-#include <stb_image_write.h>
+#include "thumbnail.h"
 
 #include <algorithm>
 #include <chrono>
 
 namespace cgscene::batch {
 namespace {
-
-std::string jpegOf(const Frame& frame) {
-    std::string bytes;
-    const auto append = [](void* to, void* data, int size) {
-        static_cast<std::string*>(to)->append(static_cast<char*>(data), size);
-    };
-    stbi_write_jpg_to_func(append, &bytes, frame.size.x, frame.size.y, 4, frame.rgba.data(), 85);
-    return bytes;
-}
-
-std::string thumbnailOf(const EvaluationPtr& evaluation, const Box& worldBox, Diagnostics& diagnostics) {
-    Scene scene = evaluation->scene();
-    const bool textured = !scene.images.empty();
-    if (textured)
-        decodeImages(scene, diagnostics);
-    Renderer renderer;
-    renderer.setScene(textured ? evaluate(std::move(scene)) : evaluation);
-    Frame frame;
-    renderer.render(Camera::overview(worldBox, double(thumbnailSize.x) / thumbnailSize.y),
-                    {.size = thumbnailSize, .samples = 4}, frame);
-    return jpegOf(frame);
-}
 
 /// Another job's texture of the same name got there first. The next try sees that, and chooses another name.
 bool lostNameToAnother(const Diagnostic& diagnostic) {
@@ -76,6 +51,11 @@ void inspectAndConvert(const Job& job, const Imported& imported, const Progress&
         convert(job, evaluation, imported.files, progress, record);
 }
 
+/// The table's last row gathers the rare formats, which are better known by their extensions.
+std::string formatName(const Format& format, const Path& model) {
+    return &format == &formats().back() ? "." + extensionOf(model) : format.name;
+}
+
 /// Whether the failure may be the machine's rather than the file's.
 bool mayPassNextTime(const Diagnostic& diagnostic) {
     using enum Code;
@@ -90,7 +70,7 @@ Record perform(const Job& job, const Progress& progress) {
     const std::int64_t start = std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
     const Imported imported = importScene(job.model, {.searchPaths = job.options.searchPaths}, progress);
     Record record{.unresolved = imported.unresolved};
-    record.row.format = imported.format ? imported.format->name : "";
+    record.row.format = imported.format ? formatName(*imported.format, job.model) : "";
     record.row.diagnostics = imported.diagnostics;
     try {
         if (imported.evaluation)

@@ -4,8 +4,6 @@
 
 namespace cgscene::batch {
 
-constexpr glm::ivec2 thumbnailSize{192, 144};
-
 /// Checks, thumbnails and converts one model. The record's recipe is not empty if the same job would end the same way.
 Record perform(const Job& job, const Progress& progress);
 
