@@ -89,7 +89,11 @@ def main() -> int:
 
     failed = 0
     for (file, time, extension), seen in zip(checks, results):
-        source = run(args.cgscene, "info", file, *([] if time is None else ["--time", time]))
+        source = run(args.cgscene, "info", file)
+        if time is not None:
+            # Blender plays the first clip.
+            clip = [word for first in source["animations"][:1] for word in ("--animation", first["name"])]
+            source = run(args.cgscene, "info", file, "--time", time, *clip)
         found = list(faults(source, seen))
         verdict = "; ".join(found[:5]) or f"{len(source['nodes'])} objects in place"
         print(f"{file.name}{'' if time is None else f' at {time} s'} as {extension}: {verdict}")

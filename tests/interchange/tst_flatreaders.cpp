@@ -234,20 +234,22 @@ private Q_SLOTS:
     }
 
     void assimpModelsOpen() {
-        // One lacks a property that its header lists, and the other is cut short.
-        const QByteArrayList damaged{"issue623.ply", "pond.0.ply"};
+
         int opened = 0;
         for (const char* folder : {"OBJ", "PLY", "STL"}) {
             for (const auto& entry : std::filesystem::directory_iterator(testModel(folder))) {
-                if (extensionOf(entry.path()) != lowerCase(folder))
+                // That one has lost bytes in its middle.
+                if (entry.path().stem() == "pond.0" ||
+                    (entry.path().has_extension() && extensionOf(entry.path()) != lowerCase(folder)))
                     continue;
                 const Imported imported = load(entry.path());
-                QVERIFY2(!imported.evaluation == damaged.contains(entry.path().filename().c_str()),
-                         entry.path().c_str() + describe(imported.diagnostics));
-                opened += imported.evaluation && !imported.evaluation->sceneBox().empty();
+                QVERIFY2(imported.evaluation, entry.path().c_str() + describe(imported.diagnostics));
+                opened += !imported.evaluation->sceneBox().empty();
             }
         }
-        QVERIFY(opened >= 35);
+        QVERIFY(opened >= 38);
+        QCOMPARE(complaints(load(testModel("PLY/pond.0.ply"))), QByteArray("truncated@0"));
+        QCOMPARE(complaints(load(testModel("PLY/issue623.ply"))), QByteArray("ignored-data@13"));
     }
 };
 

@@ -7,5 +7,6 @@ namespace cgscene {
 
 Scene readPly(ReadContext& context);
 void writePly(const WriteContext& context);
+bool isPly(std::string_view start);
 
 } // namespace cgscene

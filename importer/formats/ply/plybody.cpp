@@ -16,7 +16,7 @@ public:
 
     const char* startRecord() const { return m_at; }
     void endRecord() const {}
-    std::size_t listLength(Type type) { return std::size_t(next(type)); }
+    std::size_t listLength(Type type, bool /*isNeeded*/) { return std::size_t(next(type)); }
     [[gnu::always_inline]] double next(Type type) {
         switch (type) {
         case Type::Int8:
@@ -64,11 +64,15 @@ public:
     }
     void endRecord() {
         if (scanner.lineGoesOn())
-            extraValue = earlier(extraValue, scanner.place());
+            unlikeHeader = earlier(unlikeHeader, scanner.place());
         scanner.nextLine();
     }
-    std::size_t listLength(Type type) {
+    std::size_t listLength(Type type, bool isNeeded) {
         const char* place = scanner.place();
+        if (!isNeeded && !scanner.lineGoesOn() && !scanner.atEnd()) {
+            unlikeHeader = earlier(unlikeHeader, place);
+            return 0;
+        }
         const double length = next(type);
         if (!(length >= 0 && length < 1e9) || length != std::floor(length))
             m_file.failExpecting(Code::BadNumber, place, tr("the length of a list"));
@@ -82,7 +86,7 @@ public:
     }
 
     Scanner scanner;
-    const char* extraValue = nullptr;
+    const char* unlikeHeader = nullptr;
 
 private:
     const TextFile& m_file;
@@ -104,7 +108,7 @@ void readRecords(Values& values, const Element& element, const Run& run,
                          : property.role == UvList   ? record.uvList
                                                      : unusedList;
             list.clear();
-            for (std::size_t left = values.listLength(*property.countType); left > 0; --left)
+            for (std::size_t left = values.listLength(*property.countType, property.role != Unused); left > 0; --left)
                 list.push_back(values.next(property.type));
         }
         values.endRecord();
@@ -143,8 +147,8 @@ const char* Body::findRuns(const Element& element, const char* at) {
         at = skipRecord(element, at);
         if (!at) {
             failAt(m_data.end(), Code::Truncated,
-                   tr("The header promises {} {} records but the file ends after {}: it was cut short.", count,
-                      quotedWord(element.name), index));
+                   tr("The header promises {} {} records but the file ends after {}: it was cut short or damaged.",
+                      count, quotedWord(element.name), index));
         }
     }
     return at;
@@ -186,7 +190,7 @@ void Body::read(const Element& element, const Run& run, const std::function<void
     TextValues values(*m_file, run.start);
     readRecords(values, element, run, visit);
     keepEarlier(m_decimalComma, values.scanner.decimalComma());
-    keepEarlier(m_extraValue, values.extraValue);
+    keepEarlier(m_unlikeHeader, values.unlikeHeader);
 }
 
 void Body::failAt(const char* place, Code code, std::string message) const {
@@ -198,10 +202,11 @@ void Body::reportLiberties() const {
         return;
     m_file->warnOfDecimalComma(m_context, m_decimalComma);
     m_file->noteOpenEnd(m_context);
-    if (m_extraValue)
+    if (m_unlikeHeader)
         m_context.warn(Code::IgnoredData,
-                       tr("Lines hold more values than the header lists; the extra ones were left out."), {},
-                       m_file->lineAt(m_extraValue));
+                       tr("Lines hold other values than the header lists: extra ones were left out, and missing lists "
+                          "taken as empty."),
+                       {}, m_file->lineAt(m_unlikeHeader));
 }
 
 } // namespace cgscene::ply

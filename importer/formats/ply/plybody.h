@@ -45,7 +45,7 @@ private:
     std::string_view m_data;
     std::vector<std::vector<Run>> m_runs;
     std::atomic<const char*> m_decimalComma = nullptr;
-    std::atomic<const char*> m_extraValue = nullptr;
+    std::atomic<const char*> m_unlikeHeader = nullptr;
 };
 
 } // namespace cgscene::ply

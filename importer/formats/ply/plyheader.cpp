@@ -129,7 +129,8 @@ private:
         property.type = typeOf(word);
         property.role = lookUp(property.countType ? listRoles : scalarRoles, m_scanner.word()).value_or(Unused);
         Element& element = m_header.elements.back();
-        if (property.role != Unused && element.find(property.role))
+        if (property.role != Unused &&
+            (element.find(property.role) || (property.countType && element.name == "vertex")))
             property.role = Unused;
         element.properties.push_back(property);
     }

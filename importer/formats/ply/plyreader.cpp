@@ -316,6 +316,10 @@ private:
 
 } // namespace
 
+bool isPly(std::string_view start) {
+    return start.starts_with("ply\nformat ") || start.starts_with("ply\r\nformat ");
+}
+
 Scene readPly(ReadContext& context) {
     return PlyReader(context, decodeText(context.bytes)).read();
 }

@@ -7,6 +7,8 @@ namespace cgscene {
 
 Scene readStl(ReadContext& context);
 void writeStl(const WriteContext& context);
+/// Binary STL has no mark to know it by.
+bool isTextStl(std::string_view start);
 
 /// The layout of a binary file, which is little-endian.
 namespace stl {

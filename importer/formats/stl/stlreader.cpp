@@ -259,6 +259,11 @@ bool isText(std::string_view text) {
 
 } // namespace
 
+bool isTextStl(std::string_view start) {
+    return start.starts_with("solid") && start.find("facet normal") != std::string_view::npos &&
+           start.find("outer loop") != std::string_view::npos;
+}
+
 Scene readStl(ReadContext& context) {
     const std::string_view bytes = viewOf(context.bytes);
     if (bytes.size() >= headerBytes && bytes.size() == headerBytes + declaredFacets(bytes) * facetBytes)
