@@ -1,6 +1,7 @@
 #include "guards.h"
 
 #include <algorithm>
+#include <malloc.h>
 #include <poll.h>
 #include <sys/resource.h>
 #include <thread>
@@ -44,6 +45,10 @@ void endWithParent(int socket) {
 }
 
 void prepareLimits() {
+    // Each batch of shapes needs what the last one freed, and fresh pages cost more than the decoding.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
+    mallopt(M_TOP_PAD, 1 << 20);
     setSoftLimit(RLIMIT_CORE, 0);
     setSoftLimit(RLIMIT_STACK, rlim_t(96) << 20);
 }

@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <utility>
 
 namespace cgscene::worker {
 namespace {
@@ -46,6 +47,31 @@ Path locate(std::string_view reference) {
     return viewOf(answer.content);
 }
 
+/// As it is encoded, without a copy of the whole. A GLB says in its header how long it is.
+void sendScene(const Scene& scene) {
+    constexpr std::size_t lengthOffset = 8, smallPiece = 1 << 16;
+    std::string pending;
+    pending.reserve(2 * smallPiece);
+    bool announced = false;
+    const auto flush = [&] {
+        if (!std::exchange(announced, true)) {
+            std::uint32_t length = 0;
+            pending.copy(reinterpret_cast<char*>(&length), sizeof length, lengthOffset);
+            connection.announce(MessageKind::Scene, length);
+        }
+        connection.write(pending);
+        pending.clear();
+    };
+    encodeGlb(scene, [&](std::string_view piece) {
+        pending += piece.substr(0, smallPiece);
+        if (pending.size() >= smallPiece)
+            flush();
+        if (piece.size() > smallPiece)
+            connection.write(piece.substr(smallPiece));
+    });
+    flush();
+}
+
 void serve(const std::string& fileName) {
     // The size is not known yet, and the last file's cap must not stand in the way.
     allowInput(fileName, capacity::fileBytes);
@@ -61,18 +87,16 @@ void serve(const std::string& fileName) {
         return readFile(path);
     };
 
-    std::string glb;
     try {
-        encodeGlb(readScene(job), [&](std::string_view piece) { glb += piece; });
+        const Scene scene = readScene(job);
+        send(MessageKind::Diagnostics, encodeDiagnostics(job.diagnostics));
+        send(MessageKind::LooseMaps, encodeLooseMaps(job.looseMaps));
+        sendScene(scene);
     } catch (...) {
         Diagnostics faults;
         reportCurrentException(faults, Code::Malformed);
         send(MessageKind::Refusal, encodeDiagnostics(faults));
-        return;
     }
-    send(MessageKind::Diagnostics, encodeDiagnostics(job.diagnostics));
-    send(MessageKind::LooseMaps, encodeLooseMaps(job.looseMaps));
-    send(MessageKind::Scene, glb);
 }
 
 } // namespace

@@ -57,7 +57,7 @@ WorkerPtr startWorker(const std::string& fileName) {
 std::chrono::duration<double> patience(std::size_t fileBytes) {
     const char* chosen = std::getenv("CGSCENE_WORKER_TIMEOUT");
     const int seconds = chosen ? std::atoi(chosen) : 0;
-    return std::chrono::seconds(seconds > 0 ? seconds : 60 + 5 * (fileBytes >> 20));
+    return std::chrono::seconds(seconds > 0 ? seconds : 30 + 5 * (fileBytes >> 20));
 }
 
 struct Reply {

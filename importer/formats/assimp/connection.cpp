@@ -20,9 +20,13 @@ constexpr int pollMilliseconds = 20;
 } // namespace
 
 void Connection::send(MessageKind kind, std::string_view content) const {
-    const Header header{kind, content.size()};
-    write({reinterpret_cast<const char*>(&header), sizeof header});
+    announce(kind, content.size());
     write(content);
+}
+
+void Connection::announce(MessageKind kind, std::size_t size) const {
+    const Header header{kind, size};
+    write({reinterpret_cast<const char*>(&header), sizeof header});
 }
 
 Message Connection::receive() const {

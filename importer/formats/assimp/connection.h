@@ -42,9 +42,11 @@ public:
 
     void send(MessageKind kind, std::string_view content) const;
     Message receive() const;
+    /// Starts a message whose content follows through `write`.
+    void announce(MessageKind kind, std::size_t size) const;
+    void write(std::string_view bytes) const;
 
 private:
-    void write(std::string_view bytes) const;
     void read(std::span<char> bytes) const;
     std::size_t afterTransfer(std::ptrdiff_t moved, short event) const;
 

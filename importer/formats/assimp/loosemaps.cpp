@@ -38,11 +38,11 @@ Image mixed(std::string name, const PixelsPtr& first, const PixelsPtr& second, M
 }
 
 bool isSameImage(const Image& a, const Image& b) {
-    return a.path == b.path && viewOf(a.encoded) == viewOf(b.encoded);
+    return a.missing() && b.missing() ? a.path == b.path : viewOf(a.encoded) == viewOf(b.encoded);
 }
 
 std::string identityOf(const Image& image) {
-    return fmt::format("{}|{}", image.path, std::hash<std::string_view>()(viewOf(image.encoded)));
+    return image.missing() ? image.path : fmt::format("|{}", static_cast<const void*>(image.encoded.data()));
 }
 
 class Packer {

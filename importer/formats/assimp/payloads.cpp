@@ -89,6 +89,7 @@ Diagnostics decodeDiagnostics(std::string_view content) {
 
 std::string encodeLooseMaps(const std::vector<LooseMap>& maps) {
     std::string content;
+    std::map<const char*, std::size_t> sent; // Many materials may share one embedded image.
     for (const LooseMap& map : maps) {
         put(content, map.material);
         put(content, map.kind);
@@ -97,13 +98,17 @@ std::string encodeLooseMaps(const std::vector<LooseMap>& maps) {
         put(content, map.scale);
         putText(content, map.image.name);
         putText(content, map.image.path);
-        putText(content, viewOf(map.image.encoded));
+        const auto [entry, isNew] = sent.try_emplace(map.image.encoded.data(), sent.size());
+        put(content, entry->second);
+        if (isNew)
+            putText(content, viewOf(map.image.encoded));
     }
     return content;
 }
 
 std::vector<LooseMap> decodeLooseMaps(std::string_view content) {
     std::vector<LooseMap> maps;
+    std::vector<Bytes> images;
     while (!content.empty()) {
         LooseMap& map = maps.emplace_back();
         map.material = take<int>(content);
@@ -113,7 +118,12 @@ std::vector<LooseMap> decodeLooseMaps(std::string_view content) {
         map.scale = take<glm::vec2>(content);
         map.image.name = validUtf8(takeText(content));
         map.image.path = takeText(content);
-        map.image.encoded = toBytes(takeText(content));
+        const auto image = take<std::size_t>(content);
+        if (image > images.size())
+            throw ConnectionLost();
+        if (image == images.size())
+            images.push_back(toBytes(takeText(content)));
+        map.image.encoded = images[image];
     }
     return maps;
 }

@@ -15,7 +15,8 @@ public:
     explicit BinaryReader(std::string_view file) : m_file(file) {}
 
     Record read() {
-        takeBytes(versionOffset);
+        if (!takeBytes(versionOffset).ends_with(std::string_view("\0\x1a\0", 3)))
+            fail(Code::Malformed, tr("The binary FBX file was altered as if it were text. Get a fresh copy."));
         m_wide = take<std::uint32_t>() >= 7500;
         Record root;
         // The sections end with a null record, so a file that is cut between two of them is noticed too.

@@ -4,6 +4,7 @@
 #include "scene/capacity.h"
 #include "scene/hierarchy.h"
 #include "worker/common/archive.h"
+#include "worker/common/geometry.h"
 #include "worker/common/xml.h"
 
 #include <assimp/postprocess.h>
@@ -79,6 +80,16 @@ void readAmfHeader(Conventions& conventions, const std::string& fileName) {
     conventions.metresPerUnit = unit == units.end() ? 0.001 : unit->second;
 }
 
+/// Assimp reads the meshes of Blender up to 3.0, and makes an obscure error or an empty scene of later ones.
+void checkBlendVersion(std::string_view file, const std::string& fileName) {
+    const bool isZstd = file.starts_with("\x28\xB5\x2F\xFD");
+    // "BLENDER-v304", and from 5.0 "BLENDER17-01v0500".
+    const bool isNew = file.size() > 12 && file.starts_with("BLENDER") && (file[7] == '1' || file.substr(9, 3) > "300");
+    if (isZstd || isNew)
+        fail(Code::UnsupportedFormat,
+             tr("{} is from a Blender that is too new to be read. Export it as glTF or FBX.", fileName));
+}
+
 /// The value of an OpenGEX `Metric (key = "...") {type {value}}`.
 std::string_view metricOf(std::string_view text, std::string_view key) {
     const std::size_t start = text.find(fmt::format("\"{}\"", key), text.find("Metric"));
@@ -95,16 +106,21 @@ Conventions conventionsOf(const Job& job) {
     Conventions conventions{.content = job.bytes};
     const bool isGlb = viewOf(job.bytes).starts_with("glTF");
     // Most of Assimp's text readers take a byte order mark for part of the first word.
-    if (!isGlb && isOneOf(extension,
-                          {"ac",  "ac3d",    "acc",       "ase",     "ask", "bvh", "csm",  "dxf", "enff", "gltf", "ifc",
-                           "lws", "md5anim", "md5camera", "md5mesh", "nff", "off", "ogex", "raw", "smd",  "vta",  "x"}))
+    if (!isGlb && isOneOf(extension, {"ac",      "ac3d", "acc", "ase",  "ask",     "bvh", "csm",     "dxf",
+                                      "enff",    "gltf", "ifc", "irr",  "irrmesh", "lws", "md5anim", "md5camera",
+                                      "md5mesh", "nff",  "off", "ogex", "raw",     "smd", "vta",     "x"}))
         conventions.content = decodeText(job.bytes);
     const std::string_view text = viewOf(conventions.content);
 
-    conventions.zUp =
-        isOneOf(extension, {"amf", "blend", "bsp", "cob", "csm", "pk3", "scn", "smd", "ter", "vta", "hmp"});
+    conventions.zUp = isOneOf(
+        extension, {"amf", "blend", "bsp", "cob", "csm", "pk3", "q3o", "q3s", "scn", "smd", "ter", "vta", "hmp"});
+    conventions.isBlend = extension == "blend";
+    conventions.habits.linearColors = isGlb || isOneOf(extension, {"blend", "gltf", "ogex"});
+    conventions.habits.doubleSided = isOneOf(extension, {"blend", "cob", "dxf", "enff", "nff", "off", "raw", "scn"});
     if (isGlb || extension == "gltf")
         checkGltf1Graph(text);
+    if (conventions.isBlend)
+        checkBlendVersion(text, job.fileName);
     if (extension == "amf")
         readAmfHeader(conventions, job.fileName);
     if (extension == "csm")
@@ -115,12 +131,32 @@ Conventions conventionsOf(const Job& job) {
             conventions.metresPerUnit = distance;
     }
     // Assimp gives every user of a Blender mesh a copy of it.
-    if (extension == "blend")
+    if (conventions.isBlend)
         conventions.steps = aiProcess_FindInstances;
     // LightWave projects textures on planes, spheres and cylinders in place of coordinates.
     if (isOneOf(extension, {"lwo", "lws", "lxo"}))
         conventions.steps = aiProcess_GenUVCoords;
     return conventions;
+}
+
+void mendBlendHierarchy(Scene& scene) {
+    // What Assimp took for each node's world matrix, and what that really is.
+    std::vector<Affine> assumed(scene.nodeCount()), worlds(scene.nodeCount());
+    for (int node = 0; node < scene.nodeCount(); ++node) {
+        const int parent = scene.parents[node];
+        const Affine local = scene.locals[node].affine(), above = parent < 0 ? Affine(1) : assumed[parent];
+        assumed[node] = compose(local, above);
+        worlds[node] = compose(above, local);
+        if (parent >= 0 && !isSingular(worlds[parent]))
+            scene.locals.edit()[node] = compose(inverse(worlds[parent]), worlds[node]);
+    }
+}
+
+Primitive mendedBlendPrimitive(Primitive primitive) {
+    if (std::ranges::all_of(primitive.colors,
+                            [](const glm::vec4& color) { return glm::length(glm::vec3(color)) < 0.01F; }))
+        primitive.colors = {};
+    return smoothed(primitive, glm::radians(50.0));
 }
 
 } // namespace cgscene::worker

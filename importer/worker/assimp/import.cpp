@@ -167,7 +167,7 @@ AiScenePtr importWithAssimp(Job& job, const Bytes& content, unsigned steps) {
     if (!attempt.scene) {
         const bool unknown = mentions(attempt.error, {"No suitable reader"});
         fail(unknown ? Code::UnsupportedFormat : Code::Malformed,
-             unknown ? tr("{} is not in a format that can be read, whatever its name says.", job.fileName)
+             unknown ? tr("{} is damaged, or not in the format that its name says.", job.fileName)
                      : tr("{} cannot be read: {}", job.fileName, attempt.error));
     }
     for (const std::string& complaint : attempt.complaints)

@@ -7,22 +7,26 @@
 namespace cgscene::worker {
 namespace {
 
-/// Raw texels as a BMP file, which is their own layout behind a header. The importer makes a PNG of it on export.
-Bytes bitmapOf(const aiTexture& texture) {
-    const std::uint32_t size = texture.mWidth * texture.mHeight * sizeof(aiTexel);
-    constexpr std::uint32_t headerSize = 54, infoSize = 40, onePlaneOf32Bits = 1 | 32 << 16;
-    // A negative height says that rows run from the top.
-    const std::array<std::uint32_t, 13> header{
-        headerSize + size, 0, headerSize, infoSize, texture.mWidth, -texture.mHeight, onePlaneOf32Bits, 0, size};
-    std::string file = "BM";
-    file.append(reinterpret_cast<const char*>(header.data()), sizeof header);
-    file.append(reinterpret_cast<const char*>(texture.pcData), size);
+/// Raw texels as a TGA file, which is their own layout behind a header.
+Bytes targaOf(const aiTexture& texture) {
+    constexpr std::uint16_t trueColor = 2, bits32WithAlphaFromTheTop = 0x2820;
+    const std::array<std::uint16_t, 9> header{0,
+                                              trueColor,
+                                              0,
+                                              0,
+                                              0,
+                                              0,
+                                              std::uint16_t(texture.mWidth),
+                                              std::uint16_t(texture.mHeight),
+                                              bits32WithAlphaFromTheTop};
+    std::string file(reinterpret_cast<const char*>(header.data()), sizeof header);
+    file.append(reinterpret_cast<const char*>(texture.pcData), sizeof(aiTexel) * texture.mWidth * texture.mHeight);
     return toBytes(std::move(file));
 }
 
 Image embeddedImage(const aiTexture& texture) {
     return {.name = validUtf8(Path(texture.mFilename.C_Str()).stem().string()),
-            .encoded = texture.mHeight > 0 ? bitmapOf(texture)
+            .encoded = texture.mHeight > 0 ? targaOf(texture)
                                            : toBytes({reinterpret_cast<const char*>(texture.pcData), texture.mWidth})};
 }
 
@@ -32,10 +36,19 @@ Wrap wrapOf(int mode) {
     return mode == aiTextureMapMode_Clamp || mode == aiTextureMapMode_Decal ? Wrap::Clamp : Wrap::Repeat;
 }
 
-class Converter {
+bool isStandIn(const aiMaterial& material) {
+    aiString name;
+    material.Get(AI_MATKEY_NAME, name);
+    const std::string_view text = name.C_Str();
+    return (text == AI_DEFAULT_MATERIAL_NAME || text == "%%%DEFAULT") &&
+           material.GetTextureCount(aiTextureType_DIFFUSE) == 0;
+}
+
+} // namespace
+
+class AiMaterials::Converter {
 public:
-    Converter(const aiScene& scene, const aiMaterial& source, Looks& looks, std::map<int, Image>& embedded)
-        : m_scene(scene), m_source(source), m_looks(looks), m_embedded(embedded) {}
+    Converter(AiMaterials& owner, const aiMaterial& source) : m_owner(owner), m_source(source) {}
 
     Material convert() {
         Material material;
@@ -52,6 +65,9 @@ public:
         if (!material.textures[Material::BaseColor])
             material.baseColor = color(AI_MATKEY_COLOR_DIFFUSE, 0.8F);
         material.emissive = material.textures[Material::Emissive] ? glm::vec4(1) : color(AI_MATKEY_COLOR_EMISSIVE, 0);
+        // And it tints the glow, as in fixed-function OpenGL.
+        if (!material.textures[Material::Emissive] && material.emissive != glm::vec3(0))
+            material.textures[Material::Emissive] = material.textures[Material::BaseColor];
         // Nobody models what cannot be seen: an opacity of 0 is a field that was not filled in.
         const float opacity = get(AI_MATKEY_OPACITY, 1.F);
         material.baseColor.a = opacity > 0 ? opacity : 1;
@@ -60,7 +76,7 @@ public:
         const float roughness = shininess > 0 ? std::max(roughnessFromShininess(shininess), 0.2F) : material.roughness;
         material.roughness = get(AI_MATKEY_ROUGHNESS_FACTOR, roughness);
         material.metallic = get(AI_MATKEY_METALLIC_FACTOR, 0.F);
-        material.doubleSided = get(AI_MATKEY_TWOSIDED, 0) != 0;
+        material.doubleSided = m_owner.m_habits.doubleSided || get(AI_MATKEY_TWOSIDED, 0) != 0;
         return material;
     }
 
@@ -71,10 +87,10 @@ private:
         return m_source.Get(key, type, index, value) == aiReturn_SUCCESS ? value : otherwise;
     }
 
-    /// These formats are from before linear workflows, and give colours as they look on a screen.
     glm::vec4 color(const char* key, unsigned type, unsigned index, float grey) const {
         const aiColor3D rgb = get(key, type, index, aiColor3D(grey));
-        return linearFromSrgb({rgb.r, rgb.g, rgb.b, 1});
+        const glm::vec4 given(rgb.r, rgb.g, rgb.b, 1);
+        return m_owner.m_habits.linearColors ? given : linearFromSrgb(given);
     }
 
     std::optional<Image> image(aiTextureType type) {
@@ -82,12 +98,12 @@ private:
         // "$texture_dummy" is Assimp's own, for a model that names none.
         if (path.length == 0 || path.data[0] == '$')
             return std::nullopt;
-        const auto [texture, index] = m_scene.GetEmbeddedTextureAndIndex(path.C_Str());
+        const auto [texture, index] = m_owner.m_source.GetEmbeddedTextureAndIndex(path.C_Str());
         if (!texture)
             return imageAt(path.C_Str());
-        if (!m_embedded.contains(index))
-            m_embedded[index] = embeddedImage(*texture);
-        return m_embedded[index];
+        if (!m_owner.m_embedded.contains(index))
+            m_owner.m_embedded[index] = embeddedImage(*texture);
+        return m_owner.m_embedded[index];
     }
 
     Texture placement(aiTextureType type) const {
@@ -108,7 +124,7 @@ private:
         for (const aiTextureType type : types) {
             if (const std::optional<Image> found = image(type)) {
                 Texture texture = placement(type);
-                texture.image = m_looks.addImage(*found);
+                texture.image = m_owner.m_looks.addImage(*found);
                 return texture;
             }
         }
@@ -117,30 +133,17 @@ private:
 
     void addLooseMap(aiTextureType type, LooseMap::Kind kind) {
         if (const std::optional<Image> found = image(type))
-            m_looks.addLooseMap(kind, *found, placement(type));
+            m_owner.m_looks.addLooseMap(kind, *found, placement(type));
     }
 
-    const aiScene& m_scene;
+    AiMaterials& m_owner;
     const aiMaterial& m_source;
-    Looks& m_looks;
-    std::map<int, Image>& m_embedded;
 };
-
-bool isStandIn(const aiMaterial& material) {
-    aiString name;
-    material.Get(AI_MATKEY_NAME, name);
-    const std::string_view text = name.C_Str();
-    return (text == AI_DEFAULT_MATERIAL_NAME || text == "%%%DEFAULT") &&
-           material.GetTextureCount(aiTextureType_DIFFUSE) == 0;
-}
-
-} // namespace
 
 int AiMaterials::materialFor(unsigned index) {
     const auto [entry, isNew] = m_known.try_emplace(index, -1);
-    if (isNew && index < m_source.mNumMaterials && !isStandIn(*m_source.mMaterials[index]))
-        entry->second =
-            m_looks.addMaterial(Converter(m_source, *m_source.mMaterials[index], m_looks, m_embedded).convert());
+    if (isNew && index < m_source.mNumMaterials && (m_habits.doubleSided || !isStandIn(*m_source.mMaterials[index])))
+        entry->second = m_looks.addMaterial(Converter(*this, *m_source.mMaterials[index]).convert());
     return entry->second;
 }
 

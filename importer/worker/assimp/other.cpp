@@ -1,12 +1,11 @@
 // A whole aiScene as a Scene.
 
+#include "attachments.h"
 #include "conventions.h"
 #include "import.h"
 #include "materials.h"
 #include "primitives.h"
-#include "scene/capacity.h"
 #include "scene/edits.h"
-#include "worker/common/customproperties.h"
 #include "worker/common/geometry.h"
 #include "worker/common/placement.h"
 #include "worker/readers.h"
@@ -18,30 +17,6 @@
 
 namespace cgscene::worker {
 namespace {
-
-std::string propertiesOf(const aiMetadata* metadata) {
-    CustomProperties properties;
-    for (unsigned i = 0; metadata && i < metadata->mNumProperties; ++i) {
-        const void* data = metadata->mValues[i].mData;
-        const auto set = [&](PropertyValue value) { properties[metadata->mKeys[i].C_Str()] = std::move(value); };
-        const aiMetadataType type = data ? metadata->mValues[i].mType : AI_META_MAX;
-        if (type == AI_BOOL)
-            set(*static_cast<const bool*>(data));
-        else if (type == AI_INT32)
-            set(std::int64_t(*static_cast<const std::int32_t*>(data)));
-        else if (type == AI_UINT64)
-            set(std::int64_t(*static_cast<const std::uint64_t*>(data)));
-        else if (type == AI_FLOAT)
-            set(double(*static_cast<const float*>(data)));
-        else if (type == AI_DOUBLE)
-            set(*static_cast<const double*>(data));
-        else if (type == AI_AISTRING)
-            set(std::string(static_cast<const aiString*>(data)->C_Str()));
-        else if (const auto* v = static_cast<const aiVector3D*>(data); type == AI_AIVECTOR3D)
-            set(std::vector<double>{v->x, v->y, v->z});
-    }
-    return toJson(properties);
-}
 
 /// A root's transform as a unit and an exchange of axes, if it is no more than that.
 std::optional<std::pair<double, glm::dmat3>> spaceOf(const aiNode& root) {
@@ -60,38 +35,29 @@ std::optional<std::pair<double, glm::dmat3>> spaceOf(const aiNode& root) {
     return isSingular(Affine(axes)) ? std::nullopt : std::optional(std::pair(exact, axes));
 }
 
-template <class AiKey, class Values>
-void addChannel(Animation& animation, Channel channel, std::span<const AiKey> keys, double ticksPerSecond,
-                Values values) {
-    std::vector<float> times, numbers;
-    for (const AiKey& key : keys) {
-        times.push_back(key.mTime / ticksPerSecond);
-        for (const float number : values(key.mValue))
-            numbers.push_back(number);
-    }
-    channel.times = std::move(times);
-    channel.values = std::move(numbers);
-    animation.channels.push_back(std::move(channel));
-}
-
 class Converter {
 public:
-    Converter(const aiScene& source, Job& job) : m_source(source), m_job(job), m_materials(source, m_scene, job) {}
+    Converter(const aiScene& source, const Conventions& conventions, Job& job)
+        : m_source(source), m_conventions(conventions), m_job(job),
+          m_materials(source, conventions.habits, m_scene, job) {}
 
-    Scene convert(const Conventions& conventions) {
+    Scene convert() {
         const aiNode& root = *m_source.mRootNode;
         const auto space = isInvented(root.mName) ? spaceOf(root) : std::nullopt;
         readNodes(space && root.mNumMeshes == 0 && !isReferredTo(root.mName));
         if (space && !m_nodes.empty() && m_nodes.front() == &root)
             m_scene.locals.edit()[0] = Transform();
+        if (m_conventions.isBlend)
+            mendBlendHierarchy(m_scene);
         for (int node = 0; node < std::ssize(m_nodes); ++node)
             readMeshes(node);
+        const NodeNamed finder = [&](const aiString& name) { return nodeNamed(name); };
         for (const aiAnimation* animation : std::span(m_source.mAnimations, m_source.mNumAnimations))
-            readAnimation(*animation);
-        readLensesAndLights();
+            append(m_scene.animations, animationOf(*animation, finder));
+        addLensesAndLights(m_scene, m_source, finder);
 
         const auto [unit, axes] = space.value_or(std::pair(1.0, glm::dmat3(1)));
-        convertSpace(m_scene, m_job, unit * conventions.metresPerUnit, conventions.zUp ? zUpToYUp() * axes : axes);
+        convertSpace(m_scene, m_job, unit * m_conventions.metresPerUnit, m_conventions.zUp ? zUpToYUp() * axes : axes);
         return std::move(m_scene);
     }
 
@@ -104,6 +70,8 @@ private:
     }
 
     bool isReferredTo(const aiString& name) const {
+        if (name.length == 0)
+            return false;
         const auto anyOf = [](auto* const* items, unsigned count, auto test) {
             return std::any_of(items, items + (items ? count : 0), test);
         };
@@ -160,7 +128,7 @@ private:
 
     int nodeNamed(const aiString& name) const {
         const auto found = m_byName.find(name.C_Str());
-        return found == m_byName.end() ? -1 : found->second;
+        return found == m_byName.end() || name.length == 0 ? -1 : found->second;
     }
 
     std::vector<int> bind(const aiMesh& mesh, Skin& skin, std::map<int, int>& jointsOfNodes) {
@@ -194,7 +162,7 @@ private:
             bindings[i].jointCount = skin.joints.size();
             for (const Primitive& primitive :
                  primitivesOf(mesh, m_materials.materialFor(mesh.mMaterialIndex), bindings[i]))
-                data.primitives.push_back(welded(primitive));
+                data.primitives.push_back(welded(m_conventions.isBlend ? mendedBlendPrimitive(primitive) : primitive));
             for (std::size_t target = data.targetNames.size(); target < mesh.mNumAnimMeshes; ++target)
                 data.targetNames.push_back(validUtf8(mesh.mAnimMeshes[target]->mName.C_Str()));
         }
@@ -214,62 +182,8 @@ private:
             m_scene.attachments.edit()[node].skin = skin;
     }
 
-    void readAnimation(const aiAnimation& clip) {
-        const double rate = clip.mTicksPerSecond > 0 ? clip.mTicksPerSecond : 25;
-        const auto xyz = [](const aiVector3D& v) { return std::array{v.x, v.y, v.z}; };
-        const auto xyzw = [](const aiQuaternion& q) { return std::array{q.x, q.y, q.z, q.w}; };
-        Animation animation{validUtf8(clip.mName.C_Str())};
-        for (const aiNodeAnim* track : std::span(clip.mChannels, clip.mNumChannels)) {
-            const int node = track ? nodeNamed(track->mNodeName) : -1;
-            if (node < 0)
-                continue;
-            using enum Channel::Property;
-            addChannel<aiVectorKey>(animation, {node, Translation}, {track->mPositionKeys, track->mNumPositionKeys},
-                                    rate, xyz);
-            addChannel<aiQuatKey>(animation, {node, Rotation}, {track->mRotationKeys, track->mNumRotationKeys}, rate,
-                                  xyzw);
-            addChannel<aiVectorKey>(animation, {node, Scale}, {track->mScalingKeys, track->mNumScalingKeys}, rate, xyz);
-        }
-        append(m_scene.animations, std::move(animation));
-    }
-
-    int nodeFor(const aiString& name) {
-        const int node = nodeNamed(name);
-        return node >= 0 ? node : m_scene.addNode(validUtf8(name.C_Str()));
-    }
-
-    void readLensesAndLights() {
-        std::map<int, Affine> frames;
-        for (const aiCamera* camera : std::span(m_source.mCameras, m_source.mNumCameras)) {
-            const int node = nodeFor(camera->mName);
-            const double aspect = camera->mAspect > 0 ? camera->mAspect : 16.0 / 9;
-            const Lens lens{.name = m_scene.names[node],
-                            .fovY = 2 * std::atan(std::tan(camera->mHorizontalFOV / 2) / aspect),
-                            .aspect = camera->mAspect,
-                            .nearDistance = camera->mClipPlaneNear,
-                            .farDistance = camera->mClipPlaneFar};
-            m_scene.attachments.edit()[node].lens = append(m_scene.lenses, lens);
-            frames[node] = lookingAlong(vectorOf(camera->mPosition), vectorOf(camera->mLookAt), vectorOf(camera->mUp));
-        }
-        for (const aiLight* source : std::span(m_source.mLights, m_source.mNumLights)) {
-            if (source->mType == aiLightSource_AMBIENT)
-                continue;
-            const int node = nodeFor(source->mName);
-            const aiColor3D color = source->mColorDiffuse;
-            const Light light{.name = m_scene.names[node],
-                              .kind = source->mType == aiLightSource_DIRECTIONAL ? Light::Kind::Directional
-                                      : source->mType == aiLightSource_SPOT      ? Light::Kind::Spot
-                                                                                 : Light::Kind::Point,
-                              .color = {color.r, color.g, color.b},
-                              .innerAngle = source->mAngleInnerCone / 2,
-                              .outerAngle = source->mAngleOuterCone / 2};
-            m_scene.attachments.edit()[node].light = append(m_scene.lights, light);
-            frames.emplace(node, lookingAlong(vectorOf(source->mPosition), vectorOf(source->mDirection), {0, 1, 0}));
-        }
-        aim(m_scene, frames);
-    }
-
     const aiScene& m_source;
+    const Conventions& m_conventions;
     Job& m_job;
     Scene m_scene;
     AiMaterials m_materials;
@@ -283,7 +197,7 @@ private:
 Scene readOther(Job& job) {
     const Conventions conventions = conventionsOf(job);
     const AiScenePtr source = importWithAssimp(job, conventions.content, conventions.steps);
-    return Converter(*source, job).convert(conventions);
+    return Converter(*source, conventions, job).convert();
 }
 
 } // namespace cgscene::worker

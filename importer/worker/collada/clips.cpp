@@ -120,7 +120,7 @@ private:
 
     bool driveStep(const Target& target, const std::vector<Curve>& curves) {
         const Element node = m_document.find("node", target.id);
-        const std::vector<Step> steps = stepsOf(node);
+        const std::vector<Step> steps = stepsOf(m_document, node);
         const auto step =
             std::ranges::find(steps, target.sid, [](const Step& s) { return attributeOf(s.element, "sid"); });
         if (step == steps.end() || target.firstNumber >= step->count)

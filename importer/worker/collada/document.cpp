@@ -33,6 +33,10 @@ Document::Document(worker::Job& job) {
         else if (element.attribute("id"))
             m_byKindAndId.emplace(keyOf(nameOf(element), attributeOf(element, "id")), element);
     }
+    for (const Element controller : root().child("library_controllers").children()) {
+        if (const Element morph = controller.child("morph"); morph && authoringTool().starts_with("Blender"))
+            m_impliedMorphs[find("geometry", attributeOf(morph, "source"))] = morph;
+    }
     if (hadCommas)
         job.warn(Code::NonstandardSyntax, tr("The file's numbers have decimal commas, which were read as points."));
 }
@@ -63,6 +67,11 @@ Element Document::input(Element owner, std::string_view semantic) const {
             return find("source", attributeOf(input, "source"));
     }
     return {};
+}
+
+Element Document::impliedMorph(Element geometry) const {
+    const auto found = m_impliedMorphs.find(geometry);
+    return found == m_impliedMorphs.end() ? Element() : found->second;
 }
 
 std::string Document::shownName(Element element) const {

@@ -24,6 +24,8 @@ public:
     Element find(std::string_view kind, std::string_view url) const;
     /// The source of the <input> with that semantic.
     Element input(Element owner, std::string_view semantic) const;
+    /// The <morph> of a geometry, for Blender's files, where nothing instantiates it. Null if there is none.
+    Element impliedMorph(Element geometry) const;
     /// Its name, else its id.
     std::string shownName(Element element) const;
     std::string_view authoringTool() const;
@@ -37,6 +39,7 @@ private:
     Path m_folderInArchive;
     std::unique_ptr<pugi::xml_document> m_xml;
     std::unordered_map<std::string, Element> m_byKindAndId;
+    std::map<Element, Element> m_impliedMorphs;
 };
 
 std::vector<double> numbersOfSource(Element source);

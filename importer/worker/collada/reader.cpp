@@ -62,7 +62,7 @@ private:
     void readParts(Element shown) {
         m_nodes = worker::descendants(m_document.root(), "node");
         for (const Element node : m_nodes) {
-            const std::vector<Step> steps = stepsOf(node);
+            const std::vector<Step> steps = stepsOf(m_document, node);
             const int part =
                 m_parts.addNode(m_document.shownName(node), -1, -1, steps.empty() ? Transform() : matrixOf(steps));
             m_partsOfNodes[node] = part;

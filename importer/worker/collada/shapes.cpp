@@ -226,6 +226,7 @@ Shape shapeOf(const Document& document, Element instance) {
             url = attributeOf(shape.morph = controller.child("morph"), "source");
     }
     shape.geometry = document.find("geometry", url);
+    shape.morph = shape.morph ? shape.morph : document.impliedMorph(shape.geometry);
     return shape;
 }
 

@@ -36,7 +36,7 @@ glm::dmat4 matrixOf(const Step& step) {
 
 } // namespace
 
-std::vector<Step> stepsOf(Element node) {
+std::vector<Step> stepsOf(const Document& document, Element node) {
     static const std::map<std::string_view, std::size_t> counts = {{"matrix", 16}, {"translate", 3}, {"rotate", 4},
                                                                    {"scale", 3},   {"lookat", 9},    {"skew", 7}};
     std::vector<Step> steps;
@@ -47,6 +47,10 @@ std::vector<Step> stepsOf(Element node) {
         Step& step = steps.emplace_back(Step{element, {}, kind->second});
         worker::readNumbers(element.child_value(), element, std::span(step.numbers).first(step.count));
     }
+    // Since 2.80, Blender writes a decomposed transform with its scale and location in each other's places.
+    if (steps.size() == 5 && attributeOf(steps.front().element, "sid") == "scale" &&
+        attributeOf(steps.back().element, "sid") == "location" && document.authoringTool().starts_with("Blender"))
+        std::swap(steps.front(), steps.back());
     return steps;
 }
 

@@ -13,7 +13,7 @@ struct Step {
     std::size_t count = 0;
 };
 
-std::vector<Step> stepsOf(Element node);
+std::vector<Step> stepsOf(const Document& document, Element node);
 
 /// Their product, in doubles.
 glm::dmat4 matrixOf(std::span<const Step> steps);

@@ -12,7 +12,7 @@ float within(float value, float most, float otherwise) {
 } // namespace
 
 int Looks::addImage(const Image& image) {
-    const auto [entry, isNew] = m_images.try_emplace({image.path, viewOf(image.encoded)}, m_scene.images.size());
+    const auto [entry, isNew] = m_images.try_emplace({image.path, image.encoded.data()}, m_scene.images.size());
     if (isNew)
         append(m_scene.images, image);
     return entry->second;

@@ -20,7 +20,7 @@ public:
 private:
     Scene& m_scene;
     Job& m_job;
-    std::map<std::pair<std::string, std::string_view>, int> m_images;
+    std::map<std::pair<std::string, const char*>, int> m_images; ///< By path and by where the content lies.
 };
 
 /// An image that the importer will look up.

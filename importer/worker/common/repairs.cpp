@@ -97,16 +97,6 @@ void startAtZeroOrLater(Scene& scene) {
     }
 }
 
-/// Keys that are out of order, or that single precision has merged, go just after the one before.
-void separateKeys(Channel& channel) {
-    if (std::ranges::adjacent_find(channel.times, std::greater_equal()) == channel.times.end())
-        return;
-    std::vector<float> times(channel.times.begin(), channel.times.end());
-    for (std::size_t i = 1; i < times.size(); ++i)
-        times[i] = std::max({times[i], std::nextafter(times[i - 1], HUGE_VALF), 1e-6F});
-    channel.times = std::move(times);
-}
-
 void repairAnimations(Scene& scene, Job& job) {
     for (Animation& animation : scene.animations.edit())
         dropUnusableChannels(animation, scene, job);
@@ -114,7 +104,6 @@ void repairAnimations(Scene& scene, Job& job) {
     startAtZeroOrLater(scene);
     for (Animation& animation : scene.animations.edit()) {
         for (Channel& channel : animation.channels) {
-            separateKeys(channel);
             // glTF animates only nodes that are given as parts.
             const Transform& local = scene.locals[channel.node];
             if (local.givenMatrix() && !isSheared(local.affine()))

@@ -66,6 +66,13 @@ Curve readCurve(const Record& curve, int version, double start, double valueScal
     return Curve(std::move(keys));
 }
 
+bool changes(const Object& curveNode) {
+    return std::ranges::any_of(curveNode.sources, [](const Connected& curve) {
+        const auto values = curve.object->record->child("KeyValueFloat").value().elements<float>();
+        return std::ranges::adjacent_find(values, std::not_equal_to()) != values.end();
+    });
+}
+
 /// One layer's curves for one of a Model's three properties.
 struct Track {
     int property = 0;
@@ -155,7 +162,8 @@ private:
                     track.curves[axis] = curveOf(curveNode, component);
                 }
                 m_tracks[target->node].push_back(track);
-            } else if (!property.empty() && !curveNode.sources.empty()) {
+            } else if (!property.empty() && target->type != "Geometry" && changes(curveNode)) {
+                // A geometry's animated properties only repeat its blend shapes.
                 job.note(Code::IgnoredData, tr("Animation of the property \"{}\" is left out.", property));
             }
         }

@@ -76,7 +76,7 @@ private:
         if (m_outline.keyframerOffset > 0)
             file.replace(m_outline.keyframerOffset, 2, "\xFF\xFF");
         const worker::AiScenePtr source = worker::importWithAssimp(m_job, toBytes(std::move(file)));
-        worker::AiMaterials materials(*source, m_scene, m_job);
+        worker::AiMaterials materials(*source, {}, m_scene, m_job);
         for (const aiMesh* mesh : std::span(source->mMeshes, source->mNumMeshes)) {
             for (const Primitive& primitive : worker::primitivesOf(*mesh, materials.materialFor(mesh->mMaterialIndex)))
                 m_primitives[std::atoi(mesh->mName.C_Str())].push_back(worker::welded(primitive));
