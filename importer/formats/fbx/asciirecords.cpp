@@ -148,6 +148,8 @@ private:
             failUnexpected();
         m_position += record.name.size();
         expect(':');
+        if (!skipBlanks())
+            failTruncated();
         skip(','); // Embedded content starts with one.
         while (readValue(record) && skip(',')) {
         }

@@ -42,7 +42,11 @@ public:
         if (shape.skin) {
             Element controller = m_controllers.append_child("controller");
             setAttribute(controller, "id", id + "-skin");
-            setAttribute(controller.append_copy(shape.skin), "source", '#' + id);
+            Element skin = controller.append_copy(shape.skin);
+            setAttribute(skin, "source", '#' + id);
+            // It is optional, but Assimp takes a missing one for zeros.
+            if (!skin.child("bind_shape_matrix"))
+                skin.prepend_child("bind_shape_matrix").text() = "1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1";
         }
         m_nodes += shape.skin ? fmt::format("<instance_controller url='#{}-skin'/>", id)
                               : fmt::format("<instance_geometry url='#{}'/>", id);

@@ -61,6 +61,30 @@ bool isUniform(const glm::dvec3& scale) {
     return std::abs(scale.x - scale.y) + std::abs(scale.x - scale.z) <= 1e-5 * std::abs(scale.x);
 }
 
+/// Whether the frame only exchanges axes, so that any scale can be exchanged with them.
+bool exchangesAxes(const Affine& frame) {
+    return glm::round(frame[0]) == frame[0] && glm::round(frame[1]) == frame[1];
+}
+
+glm::dvec3 scaleAlong(const Affine& frame, const glm::dvec3& scale) {
+    return exchangesAxes(frame) ? scale * glm::dmat3(glm::abs(frame[0]), glm::abs(frame[1]), glm::abs(frame[2]))
+                                : scale;
+}
+
+void exchangeScaleKeys(Scene& scene, const std::map<int, Affine>& frames, const std::set<int>& fixed) {
+    for (Animation& animation : scene.animations.edit()) {
+        for (Channel& channel : animation.channels) {
+            if (channel.property != Channel::Property::Scale || !frames.contains(channel.node) ||
+                fixed.contains(channel.node))
+                continue;
+            std::vector<glm::vec3> scales;
+            for (const glm::vec3& scale : channel.values.as<glm::vec3>())
+                scales.emplace_back(scaleAlong(frames.at(channel.node), scale));
+            channel.values = Array<glm::vec3>(std::move(scales)).as<float>();
+        }
+    }
+}
+
 /// The nodes whose own frame something else depends on, in a way that turning the children back cannot make good.
 std::set<int> nodesThatCannotTurn(const Scene& scene, const ChildLists& children, const std::map<int, Affine>& frames) {
     std::set<int> fixed;
@@ -71,13 +95,13 @@ std::set<int> nodesThatCannotTurn(const Scene& scene, const ChildLists& children
             const auto frame = frames.find(channel.node);
             const bool scalesChildren =
                 channel.property == Channel::Property::Scale && !children.of(channel.node).empty();
-            if (frame != frames.end() && (frame->second[3] != glm::dvec3(0) || scalesChildren))
+            if (frame != frames.end() &&
+                (frame->second[3] != glm::dvec3(0) || (scalesChildren && !exchangesAxes(frame->second))))
                 fixed.insert(channel.node);
         }
     }
     for (const auto& [node, frame] : frames) {
-        const Transform& local = scene.locals[node];
-        const bool distorts = isSheared(local.affine()) || !isUniform(local.parts().scale);
+        const bool distorts = !exchangesAxes(frame) && !isUniform(scene.locals[node].parts().scale);
         if (scene.meshIndices[node] >= 0 || (distorts && !children.of(node).empty()))
             fixed.insert(node);
     }
@@ -175,10 +199,13 @@ void aim(Scene& scene, const std::map<int, Affine>& frames) {
         Trs parts = scene.locals[node].parts();
         parts.translation = transformPoint(parts.affine(), frame[3]);
         parts.rotation *= turns[node].after = decompose(frame).rotation;
-        scene.locals.edit()[node] = parts;
+        parts.scale = scaleAlong(frame, parts.scale);
+        const Affine whole = scene.locals[node].affine();
+        scene.locals.edit()[node] = isSheared(whole) ? Transform(compose(whole, frame)) : Transform(parts);
         turnedBack.insert(turnedBack.end(), children.of(node).begin(), children.of(node).end());
     }
     edits::changeKeys(scene, turns);
+    exchangeScaleKeys(scene, frames, fixed);
     edits::prepend(scene, turnedBack, [&](int child) { return inverse(frames.at(scene.parents[child])); });
 }
 

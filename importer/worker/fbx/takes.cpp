@@ -13,6 +13,7 @@ using worker::Curve;
 using worker::Key;
 
 constexpr double ticksPerSecond = 46'186'158'000.0;
+constexpr double mostScaleChange = 0.05;
 
 /// Four numbers for each run of keys: the slope leaving, the slope arriving, their packed weights, and velocities.
 Buffer<float> tangentData(const Record& curve, int version) {
@@ -193,16 +194,19 @@ private:
 
     std::vector<float> timesOf(int node, const std::vector<int>& chain) const {
         std::vector<float> times;
-        const auto add = [&](const Track& track) {
+        for (const Track& track : tracksOf(node)) {
             times.push_back(0);
             for (const Curve& curve : track.curves)
                 curve.appendTimes(times, track.property == 1 ? worker::mostDegrees : worker::anyChange);
-        };
-        std::ranges::for_each(tracksOf(node), add);
+        }
         for (const int ancestor : chain) {
             for (const Track& track : tracksOf(ancestor)) {
-                if (track.property == 2)
-                    add(track);
+                if (track.property != 2)
+                    continue;
+                // Undoing a scale is not linear in it.
+                times.push_back(0);
+                for (const Curve& curve : track.curves)
+                    curve.appendTimes(times, mostScaleChange);
             }
         }
         return withinTake(std::move(times));
