@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(cgscene_widgets STATIC ${sources})
+set_target_properties(cgscene_widgets PROPERTIES AUTOMOC ON)
+target_include_directories(cgscene_widgets PUBLIC ..)
+target_link_libraries(cgscene_widgets PUBLIC cgscene_raster cgscene_scene Qt6::Widgets PRIVATE TBB::tbb)

@@ -1,0 +1,373 @@
+#include "workbench.h"
+
+#include "dialogs.h"
+#include "exportdialog.h"
+#include "widgets/display.h"
+#include "widgets/outliner.h"
+#include "widgets/timeline.h"
+#include "widgets/viewport.h"
+
+#include <QActionGroup>
+#include <QComboBox>
+#include <QDockWidget>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QToolBar>
+
+namespace cgscene {
+namespace {
+
+QList<QKeySequence> keys(const char* list) {
+    return QKeySequence::listFromString(QLatin1String(list));
+}
+
+QString settingOf(const char* command) {
+    return QStringLiteral("view/") + command;
+}
+
+std::vector<int> lensNodes(const Stage& stage) {
+    std::vector<int> nodes;
+    for (const auto& [node, attachments] : stage.rest()->scene().attachments) {
+        if (attachments.lens >= 0)
+            nodes.push_back(node);
+    }
+    return nodes;
+}
+
+} // namespace
+
+QAction* Workbench::action(const char* name) const {
+    return findChild<QAction*>(QLatin1String(name), Qt::FindDirectChildrenOnly);
+}
+
+QAction* Workbench::add(QMenu* menu, const Command& command, const std::function<void()>& act) {
+    QAction* added = addAction(command.text);
+    added->setObjectName(command.name);
+    added->setShortcuts(command.keys);
+    added->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+    if (!command.keys.isEmpty())
+        added->setToolTip(tr("%1 (%2)").arg(added->toolTip(), command.keys.first().toString(QKeySequence::NativeText)));
+    if (command.glyph)
+        added->setIcon(icon(*command.glyph));
+    if (act)
+        connect(added, &QAction::triggered, this, act);
+    menu->addAction(added);
+    m_commands.emplace_back(added, command.needs);
+    return added;
+}
+
+QAction* Workbench::addSwitch(QMenu* menu, const Command& command, bool byDefault,
+                              const std::function<void(bool)>& set) {
+    const QString key = settingOf(command.name);
+    QAction* added = add(menu, command, {});
+    added->setCheckable(true);
+    added->setIconVisibleInMenu(false);
+    connect(added, &QAction::toggled, this, set);
+    added->setChecked(Settings().value(key, byDefault).toBool());
+    connect(added, &QAction::triggered, this, [key](bool on) { Settings().setValue(key, on); });
+    return added;
+}
+
+void Workbench::addChoice(QMenu* menu, const char* name, const std::vector<Command>& commands,
+                          const std::function<void(int)>& set) {
+    const QString key = settingOf(name);
+    auto* group = new QActionGroup(this);
+    group->setObjectName(name);
+    for (int index = 0; index < int(commands.size()); ++index) {
+        QAction* added = add(menu, commands[index], [key, index, set] {
+            Settings().setValue(key, index);
+            set(index);
+        });
+        added->setCheckable(true);
+        added->setIconVisibleInMenu(false);
+        group->addAction(added);
+    }
+    const int chosen = std::clamp(Settings().value(key).toInt(), 0, int(commands.size()) - 1);
+    group->actions().at(chosen)->setChecked(true);
+    set(chosen);
+}
+
+bool Workbench::has(Needs needs) const {
+    switch (needs) {
+    case Needs::Nothing:
+        return true;
+    case Needs::File:
+        return !m_document.source().file.isEmpty();
+    case Needs::Scene:
+        return m_stage.rest() != nullptr;
+    case Needs::Selection:
+        return !m_stage.selection().empty();
+    case Needs::OneNode:
+        return m_stage.selection().size() == 1;
+    case Needs::TwoNodes:
+        return m_stage.selection().size() > 1;
+    case Needs::HiddenNodes:
+        return !m_stage.hidden().empty();
+    case Needs::MissingTextures:
+        return m_document.missingTextureCount() > 0;
+    case Needs::Cameras:
+        return m_stage.rest() && !lensNodes(m_stage).empty();
+    case Needs::Clips:
+        return m_stage.rest() && !m_stage.rest()->scene().animations.empty();
+    }
+    return false;
+}
+
+void Workbench::enableCommands() {
+    for (const auto& [command, needs] : m_commands)
+        command->setEnabled(has(needs));
+}
+
+void Workbench::buildMenus() {
+    buildFileMenu(menuBar()->addMenu(tr("&File")));
+    buildEditMenu(menuBar()->addMenu(tr("&Edit")));
+    buildViewMenu(menuBar()->addMenu(tr("&View")));
+    buildToolBar();
+
+    QMenu* window = menuBar()->addMenu(tr("&Window"));
+    window->setObjectName("windowMenu");
+    for (const QDockWidget* dock : findChildren<QDockWidget*>()) {
+        if (dock != m_comparisonDock)
+            window->addAction(dock->toggleViewAction());
+    }
+    window->addAction(findChild<QToolBar*>()->toggleViewAction());
+    add(window, {"resetLayout", tr("&Reset Layout"), {}, Needs::Nothing}, [this] {
+        const bool comparing = !m_comparisonDock->isHidden();
+        restoreState(m_defaultLayout);
+        m_comparisonDock->setVisible(comparing);
+    });
+
+    // Not Alt+H, which shows hidden nodes.
+    QMenu* help = menuBar()->addMenu(tr("He&lp"));
+    add(help, {"controls", tr("&Mouse and Keys"), keys("F1"), Needs::Nothing}, [this] { showControls(this); });
+    add(help, {"about", tr("&About cgscene"), {}, Needs::Nothing}, [this] {
+        QMessageBox::about(this, tr("About cgscene"),
+                           tr("cgscene %1\n\nShows what is in a 3D file, says what is wrong with it, and verifies "
+                              "what it writes.")
+                               .arg(CGSCENE_VERSION));
+    });
+
+    auto* nodeMenu = new QMenu(this);
+    for (const char* name :
+         {"frameSelection", "hide", "isolate", "showAll", "", "rename", "group", "parent", "unparent", "delete"})
+        *name == 0 ? void(nodeMenu->addSeparator()) : nodeMenu->addAction(action(name));
+    m_outliner->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(m_outliner, &QWidget::customContextMenuRequested, this,
+            [this, nodeMenu](const QPoint& place) { nodeMenu->popup(m_outliner->mapToGlobal(place)); });
+
+    connect(&m_stage, &Stage::sceneChanged, this, &Workbench::enableCommands);
+    connect(&m_stage, &Stage::selectionChanged, this, &Workbench::enableCommands);
+    connect(&m_stage, &Stage::visibilityChanged, this, &Workbench::enableCommands);
+    connect(&m_stage, &Stage::opened, this, &Workbench::suggestBoxes);
+    enableCommands();
+    suggestBoxes();
+}
+
+void Workbench::buildFileMenu(QMenu* menu) {
+    add(menu, {"open", tr("&Open…"), keys("Ctrl+O"), Needs::Nothing, Glyph::Open}, [this] { browse(); });
+    QMenu* recent = menu->addMenu(tr("Open &Recent"));
+    recent->setObjectName("recentMenu");
+    connect(menu, &QMenu::aboutToShow, this, [this, recent] {
+        recent->clear();
+        for (const QString& file : recentFiles())
+            recent->addAction(plainMenuText(file), this, [this, file] { open(file); });
+        recent->setEnabled(!recent->isEmpty());
+    });
+    add(menu, {"reload", tr("Re&load"), keys("F5; Ctrl+R"), Needs::File}, [this] {
+        if (confirmDiscard(this, m_document))
+            m_document.reload();
+    });
+    menu->addSeparator();
+    add(menu, {"export", tr("&Export…"), keys("Ctrl+E; Ctrl+S"), Needs::Scene, Glyph::Export},
+        [this] { runModal(new ExportDialog(m_document, this)); });
+    add(menu, {"savePicture", tr("Save &Picture…"), keys("F12")}, [this] { savePicture(); });
+    menu->addSeparator();
+    add(menu, {"compare", tr("Compare &With…"), keys("Ctrl+D")}, [this] { compare(); });
+    add(menu, {"convertFolder", tr("Convert &Folder…"), {}, Needs::Nothing}, [this] { convertFolder({}); });
+    menu->addSeparator();
+    add(menu, {"closeWindow", tr("&Close Window"), keys("Ctrl+W; Ctrl+Q"), Needs::Nothing}, [this] { close(); });
+}
+
+void Workbench::buildEditMenu(QMenu* menu) {
+    QAction* undo = m_document.history().createUndoAction(this);
+    QAction* redo = m_document.history().createRedoAction(this);
+    for (const auto& [step, name, glyph, shortcuts] :
+         {std::tuple{undo, "undo", Glyph::Undo, "Ctrl+Z"}, {redo, "redo", Glyph::Redo, "Ctrl+Shift+Z; Ctrl+Y"}}) {
+        step->setObjectName(name);
+        step->setIcon(icon(glyph));
+        step->setShortcuts(keys(shortcuts));
+        step->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+        addAction(step);
+        menu->addAction(step);
+    }
+    menu->addSeparator();
+    add(menu, {"find", tr("&Find"), keys("Ctrl+F")}, [this] {
+        m_outlinerDock->show();
+        m_outlinerDock->raise();
+        m_outliner->startSearch();
+    });
+    add(menu, {"selectAll", tr("Select &All"), keys("Ctrl+A")}, [this] { m_outliner->selectMatches(); });
+    add(menu, {"selectNone", tr("Select N&one"), keys("Ctrl+Shift+A; Alt+A"), Needs::Selection},
+        [this] { m_stage.select({}); });
+    menu->addSeparator();
+    addChoice(menu, "tool",
+              {{"selectTool", tr("&Select"), keys("Q"), Needs::Scene, Glyph::Select},
+               {"moveTool", tr("&Move"), keys("W; G"), Needs::Scene, Glyph::Move},
+               {"rotateTool", tr("Ro&tate"), keys("E"), Needs::Scene, Glyph::Rotate},
+               {"scaleTool", tr("S&cale"), keys("R; S"), Needs::Scene, Glyph::Scale}},
+              [this](int tool) { m_viewport->setTool(Tool(tool)); });
+    menu->addSeparator();
+    addNodeCommands(menu);
+    menu->addSeparator();
+    buildSpaceMenu(menu->addMenu(tr("Si&ze and Axes")));
+    add(menu, {"relink", tr("Find Missing Te&xtures…"), {}, Needs::MissingTextures}, [this] { relinkTextures(); });
+}
+
+void Workbench::addNodeCommands(QMenu* menu) {
+    add(menu, {"rename", tr("Re&name"), keys("F2"), Needs::OneNode}, [this] {
+        m_outlinerDock->show();
+        m_outliner->renameSelection();
+    });
+    add(menu, {"group", tr("&Group"), keys("Ctrl+G"), Needs::Selection},
+        [this] { Q_EMIT m_stage.editRequested(groupEdit(m_stage.selection())); });
+    add(menu, {"parent", tr("&Parent to Last Selected"), keys("P; Ctrl+P"), Needs::TwoNodes}, [this] {
+        const std::vector<int>& nodes = m_stage.selection();
+        Q_EMIT m_stage.editRequested(reparentEdit({nodes.begin(), nodes.end() - 1}, nodes.back()));
+    });
+    add(menu, {"unparent", tr("Move to Top &Level"), keys("Shift+P; Alt+P"), Needs::Selection},
+        [this] { Q_EMIT m_stage.editRequested(reparentEdit(m_stage.selection(), -1)); });
+    add(menu, {"delete", tr("&Delete"), keys("Del"), Needs::Selection},
+        [this] { Q_EMIT m_stage.editRequested(deleteEdit(m_stage.selection())); });
+}
+
+void Workbench::buildSpaceMenu(QMenu* menu) {
+    for (const auto& [name, text, metres] : {std::tuple{"fromMillimetres", tr("Made in &Millimetres"), 0.001},
+                                             {"fromCentimetres", tr("Made in &Centimetres"), 0.01},
+                                             {"fromInches", tr("Made in &Inches"), 0.0254},
+                                             {"fromFeet", tr("Made in &Feet"), 0.3048}})
+        add(menu, {name, text}, [this, factor = metres] { editAndFrame(unitScaleEdit(factor)); });
+    add(menu, {"scaleByFactor", tr("&Scale by a Factor…")}, [this] { scaleByFactor(); });
+    menu->addSeparator();
+    add(menu, {"fromZUp", tr("Made with &Z Up")}, [this] { editAndFrame(uprightEdit()); });
+}
+
+void Workbench::buildViewMenu(QMenu* menu) {
+    add(menu, {"frameSelection", tr("&Frame Selection"), keys("F; ."), Needs::Scene, Glyph::Frame},
+        [this] { m_stage.selection().empty() ? m_viewport->frameAll() : m_viewport->frame(m_stage.selectionBox()); });
+    add(menu, {"frameAll", tr("Frame &All"), keys("A")}, [this] { m_viewport->frameAll(); });
+    buildCameraMenu(menu->addMenu(tr("&Camera")));
+    QAction* orthographic =
+        add(menu, {"orthographic", tr("&Orthographic"), keys("5"), Needs::Scene, Glyph::Orthographic},
+            [this] { m_viewport->setOrthographic(!m_viewport->camera().orthographic); });
+    orthographic->setCheckable(true);
+    orthographic->setIconVisibleInMenu(false);
+    connect(m_viewport, &Viewport::cameraChanged, this,
+            [this, orthographic] { orthographic->setChecked(m_viewport->camera().orthographic); });
+    menu->addSeparator();
+    addLookCommands(menu);
+    menu->addSeparator();
+    add(menu, {"hide", tr("&Hide Selection"), keys("H"), Needs::Selection},
+        [this] { m_stage.setHidden(m_stage.selection(), true); });
+    add(menu, {"isolate", tr("Iso&late Selection"), keys("Shift+H; /"), Needs::Selection},
+        [this] { m_stage.isolateSelection(); });
+    add(menu, {"showAll", tr("Sho&w All"), keys("Alt+H"), Needs::HiddenNodes}, [this] { m_stage.showAll(); });
+    menu->addSeparator();
+    add(menu, {"play", tr("&Play or Pause"), keys("Space"), Needs::Clips}, [this] { m_timeline->togglePlaying(); });
+}
+
+void Workbench::buildCameraMenu(QMenu* menu) {
+    const std::vector<std::pair<Command, glm::dvec3>> sides{
+        {{"front", tr("&Front"), keys("1")}, {0, 0, 1}}, {{"back", tr("&Back"), keys("Ctrl+1")}, {0, 0, -1}},
+        {{"right", tr("&Right"), keys("3")}, {1, 0, 0}}, {{"left", tr("&Left"), keys("Ctrl+3")}, {-1, 0, 0}},
+        {{"top", tr("&Top"), keys("7")}, {0, 1, 0}},     {{"bottom", tr("B&ottom"), keys("Ctrl+7")}, {0, -1, 0}}};
+    for (const auto& side : sides)
+        add(menu, side.first, [this, direction = side.second] { m_viewport->lookFrom(direction); });
+    menu->addSeparator();
+    add(menu, {"nextCamera", tr("&Next Camera of the File"), keys("0"), Needs::Cameras}, [this] {
+        const std::vector<int> nodes = lensNodes(m_stage);
+        const auto next = std::ranges::upper_bound(nodes, m_viewport->lensNode());
+        m_viewport->lookThrough(next == nodes.end() ? nodes.front() : *next);
+    });
+    connect(menu, &QMenu::aboutToShow, this, [this, menu, fixed = menu->actions().size()] {
+        constexpr std::size_t mostListed = 100;
+        qDeleteAll(menu->actions().mid(fixed));
+        std::vector<int> nodes = m_stage.rest() ? lensNodes(m_stage) : std::vector<int>();
+        nodes.resize(std::min(nodes.size(), mostListed));
+        for (const int node : nodes) {
+            menu->addAction(icon(Glyph::Camera), plainMenuText(nodeTitle(m_stage.rest()->scene(), node)), this,
+                            [this, node] { m_viewport->lookThrough(node); });
+        }
+    });
+}
+
+void Workbench::addLookCommands(QMenu* menu) {
+    const auto changeLook = [this](const auto& change) {
+        Viewport::Look look = m_viewport->look();
+        change(look);
+        m_viewport->setLook(look);
+    };
+    addChoice(menu->addMenu(tr("&Shading")), "shading",
+              {{"lit", tr("&Lit")},
+               {"clay", tr("&Clay")},
+               {"normals", tr("&Normals")},
+               {"wireframe", tr("&Wireframe")},
+               {"uvChecker", tr("&UV Checker")},
+               {"backFaces", tr("&Back Faces")},
+               {"nodeColors", tr("C&olour per Node")}},
+              [changeLook](int shading) { changeLook([=](auto& look) { look.shading = Shading(shading); }); });
+    const auto addOverlay = [&](const Command& command, bool byDefault, bool Overlays::*overlay) {
+        addSwitch(menu, command, byDefault,
+                  [=](bool on) { changeLook([=](auto& look) { look.overlays.*overlay = on; }); });
+    };
+    addOverlay({"instanceBoxes", tr("&Instance Boxes"), keys("B"), Needs::Scene, Glyph::InstanceBoxes}, false,
+               &Overlays::instanceBoxes);
+    addOverlay({"subtreeBoxes", tr("S&ubtree Boxes"), keys("Shift+B"), Needs::Scene, Glyph::SubtreeBoxes}, false,
+               &Overlays::subtreeBoxes);
+    addOverlay({"tightBoxes", tr("&Tight Boxes"), keys("T")}, false, &Overlays::tightBoxes);
+    addOverlay({"grid", tr("&Grid"), keys("Shift+G"), Needs::Scene, Glyph::Grid}, true, &Overlays::grid);
+    addOverlay({"axes", tr("A&xes")}, false, &Overlays::axes);
+    addSwitch(menu, {"figure", tr("Perso&n for Scale"), keys("M"), Needs::Scene, Glyph::Figure}, false,
+              [changeLook](bool on) { changeLook([=](auto& look) { look.figure = on; }); });
+}
+
+/// Until the user has chosen, boxes are on for a scene that they explain and off for one that they would bury.
+void Workbench::suggestBoxes() {
+    constexpr int mostNodes = 30;
+    for (const char* name : {"instanceBoxes", "subtreeBoxes"}) {
+        if (!Settings().contains(settingOf(name)))
+            action(name)->setChecked(m_stage.rest() && m_stage.rest()->nodeCount() <= mostNodes);
+    }
+}
+
+void Workbench::buildToolBar() {
+    QToolBar* bar = addToolBar(tr("Toolbar"));
+    bar->setObjectName("toolBar");
+    bar->setMovable(false);
+    bar->setIconSize({20, 20});
+    const std::vector<std::vector<const char*>> groups{{"open", "export"},
+                                                       {"undo", "redo"},
+                                                       {"selectTool", "moveTool", "rotateTool", "scaleTool"},
+                                                       {"frameSelection", "orthographic"},
+                                                       {"instanceBoxes", "subtreeBoxes", "grid", "figure"}};
+    for (const std::vector<const char*>& group : groups) {
+        for (const char* name : group)
+            bar->addAction(action(name));
+        bar->addSeparator();
+    }
+    auto* shading = new QComboBox;
+    shading->setAccessibleName(tr("Shading"));
+    shading->setToolTip(tr("Shading"));
+    shading->setFocusPolicy(Qt::TabFocus);
+    const QActionGroup* modes = findChild<QActionGroup*>("shading");
+    for (const QAction* mode : modes->actions())
+        shading->addItem(mode->iconText());
+    const auto follow = [modes, shading] {
+        shading->setCurrentIndex(int(modes->actions().indexOf(modes->checkedAction())));
+    };
+    follow();
+    connect(modes, &QActionGroup::triggered, shading, follow);
+    connect(shading, &QComboBox::activated, modes, [modes](int index) { modes->actions().at(index)->trigger(); });
+    m_commands.emplace_back(bar->addWidget(shading), Needs::Scene);
+}
+
+} // namespace cgscene
