@@ -1,6 +1,6 @@
 #include "formats/images.h"
 #include "input.h"
-#include "raster/renderer.h"
+#include "raster/gridlabel.h"
 #include "scene/capacity.h"
 
 #include <charconv>
@@ -70,7 +70,8 @@ std::vector<Camera> camerasOfFile(const Evaluation& evaluation, const std::strin
 }
 
 Camera freeCamera(const Evaluation& evaluation, const Arguments& arguments, const RenderOptions& options) {
-    const bool showsBoxes = options.overlays.instanceBoxes || options.overlays.subtreeBoxes || options.overlays.tightBoxes;
+    const bool showsBoxes =
+        options.overlays.instanceBoxes || options.overlays.subtreeBoxes || options.overlays.tightBoxes;
     const Box box = showsBoxes ? evaluation.sceneBox() : evaluation.tightSceneBox();
     const double aspect = double(options.size.x) / options.size.y;
     const Camera overview = showsBoxes ? Camera::overview(box, aspect) : Camera::overview(evaluation, aspect);
@@ -131,6 +132,7 @@ std::vector<Picture> renderAll(const EvaluationPtr& evaluation, const std::vecto
         const auto start = std::chrono::steady_clock::now();
         renderer.render(camera, options, frame);
         const std::chrono::duration<double, std::milli> elapsed = std::chrono::steady_clock::now() - start;
+        labelGrid(frame);
         std::string file = pattern;
         if (const std::size_t mark = file.rfind("%d"); mark != std::string::npos)
             file.replace(mark, 2, std::to_string(pictures.size()));

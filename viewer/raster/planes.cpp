@@ -7,6 +7,8 @@
 
 #include "simd-inl.h"
 
+#include <hwy/cache_control.h>
+
 HWY_BEFORE_NAMESPACE();
 namespace cgscene::raster::HWY_NAMESPACE {
 
@@ -44,15 +46,26 @@ HWY_INLINE Vectors operator*(const glm::mat3& matrix, const Vectors& v) {
     return splat(matrix[0]) * v.x + splat(matrix[1]) * v.y + splat(matrix[2]) * v.z;
 }
 
+/// Elements that show, each with one of its pixels.
+struct Shown {
+    static constexpr int batch = 256;
+
+    int count = 0;
+    std::uint32_t elements[batch + 2 * lanes];
+    std::uint32_t pixels[batch + 2 * lanes];
+    std::uint32_t vertices[3][batch + 2 * lanes];
+};
+
 /// The records of a vector of elements.
 class RecordWriter {
 public:
-    HWY_INLINE RecordWriter(const Tile& tile, const DrawSetup& setup, const std::uint32_t* elements, Ints pixels,
-                            float* records)
-        : m_setup(setup), m_primitive(*setup.draw.primitive), m_records(records) {
-        findVertices(elements);
+    HWY_INLINE RecordWriter(const Tile& tile, const DrawSetup& setup, const Shown& shown, int first, float* records)
+        : m_vertices{shown.vertices[0] + first, shown.vertices[1] + first, shown.vertices[2] + first}, m_setup(setup),
+          m_primitive(*setup.draw.primitive), m_records(records) {
+        const Ints highest = max3(load(m_vertices[0]), load(m_vertices[1]), load(m_vertices[2]));
+        m_hasLast = bitsOf(highest == splat(int(m_primitive.positions.size() - 1))) != 0;
         m_positions = corners(m_primitive.positions);
-        findWeights(tile, pixels);
+        findWeights(tile, load(shown.pixels + first));
     }
 
     HWY_INLINE void write() const {
@@ -69,23 +82,6 @@ public:
     }
 
 private:
-    HWY_INLINE void findVertices(const std::uint32_t* elements) {
-        const std::uint32_t* indices = m_setup.draw.tree->clustering->indices.data();
-        const auto size = std::size_t(m_primitive.topology);
-        const std::size_t second = size > 1 ? 1 : 0, third = size > 2 ? 2 : 0;
-        const auto last = std::uint32_t(m_primitive.positions.size() - 1);
-        std::uint32_t highest = 0;
-        for (int lane = 0; lane < lanes; ++lane) {
-            const std::uint32_t* element = indices + size * elements[lane];
-            const std::uint32_t a = element[0], b = element[second], c = element[third];
-            m_vertices[0][lane] = a;
-            m_vertices[1][lane] = b;
-            m_vertices[2][lane] = c;
-            highest = std::max(std::max(highest, a), std::max(b, c));
-        }
-        m_hasLast = highest == last;
-    }
-
     template <class Item>
     HWY_INLINE Quads at(const Array<Item>& values, int corner) const {
         return loadItems(values.data(), m_vertices[corner], m_hasLast);
@@ -245,21 +241,30 @@ private:
     Corners m_positions;
     Triple m_total, m_second, m_third;
     hn::Mask<decltype(floatTag)> m_isBack;
-    std::uint32_t m_vertices[3][lanes];
+    const std::uint32_t* m_vertices[3];
     const DrawSetup& m_setup;
     const Primitive& m_primitive;
     float* m_records;
     bool m_hasLast = false;
 };
 
-/// Elements that show, each with one of its pixels.
-struct Shown {
-    static constexpr int batch = 256;
-
-    int count = 0;
-    std::uint32_t elements[batch + 2 * lanes];
-    std::uint32_t pixels[batch + 2 * lanes];
-};
+/// A loop of its own, so that its reads, which mostly miss the cache, are under way together.
+HWY_INLINE void findVertices(const Draw& draw, Shown& shown) {
+    const Primitive& primitive = *draw.primitive;
+    const std::uint32_t* indices = draw.tree->clustering->indices.data();
+    const glm::vec3* normals = (primitive.normals.empty() ? primitive.positions : primitive.normals).data();
+    const auto size = std::size_t(primitive.topology);
+    const std::size_t second = size > 1 ? 1 : 0, third = size > 2 ? 2 : 0;
+    for (int i = 0, count = int(hwy::RoundUpTo(shown.count, lanes)); i < count; ++i) {
+        const std::uint32_t* element = indices + size * shown.elements[i];
+        const std::uint32_t a = element[0], b = element[second], c = element[third];
+        shown.vertices[0][i] = a;
+        shown.vertices[1][i] = b;
+        shown.vertices[2][i] = c;
+        hwy::Prefetch(normals + a);
+        hwy::Prefetch(normals + b);
+    }
+}
 
 HWY_NOINLINE void writeRecords(Tile& tile, const DrawSetup& setup, Shown& shown) {
     const std::size_t size = setup.shader.layout.size;
@@ -268,9 +273,9 @@ HWY_NOINLINE void writeRecords(Tile& tile, const DrawSetup& setup, Shown& shown)
         tile.records.resize(2 * needed);
     store(splat(int(shown.elements[0])), shown.elements + shown.count);
     store(splat(int(shown.pixels[0])), shown.pixels + shown.count);
+    findVertices(setup.draw, shown);
     for (int i = 0; i < shown.count; i += lanes)
-        RecordWriter(tile, setup, shown.elements + i, load(shown.pixels + i), &tile.records[tile.recordsEnd + i * size])
-            .write();
+        RecordWriter(tile, setup, shown, i, &tile.records[tile.recordsEnd + i * size]).write();
     tile.recordsEnd += shown.count * size;
     shown.count = 0;
 }

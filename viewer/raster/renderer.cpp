@@ -18,7 +18,7 @@ using namespace raster;
 namespace {
 
 /// Up to so many triangles in view, even a draft is exact.
-constexpr std::int64_t exactTriangles = 1'500'000;
+constexpr std::int64_t exactTriangles = 3'000'000;
 /// A ghost lies a little behind, so that it does not show where it is the same as the scene.
 constexpr float ghostPull = -0.25F;
 

@@ -80,7 +80,7 @@ HWY_NOINLINE void flush(Tile& tile, Group& group, int count) {
     shade(tile, *group.shader, batch, false, colors);
     for (int i = 0; i < count; i += lanes) {
         const std::uint32_t* pixels = batch.pixels + i;
-        if (pixels[lanes - 1] - pixels[0] == lanes - 1 && i + lanes <= count) {
+        if (bitsOf(load(pixels) == laneNumbers() + splat(int(pixels[0]))) == allLanes) {
             std::copy_n(colors + i, lanes, tile.colors + pixels[0]);
         } else {
             for (int lane = 0; lane < lanes; ++lane)
@@ -121,21 +121,40 @@ HWY_INLINE Group* distribute(Tile& tile, std::vector<Group>& groups, Group* grou
     return group;
 }
 
+/// The place of each pixel's record, or 0, along a row of a column of the tile.
+HWY_INLINE void findPlaces(const Tile& tile, int firstPixel, int width, std::uint32_t* places) {
+    const std::uint32_t* slots = tile.slots.data();
+    for (int x = 0; x < width; x += lanes) {
+        const std::uint32_t* entries = tile.entries() + firstPixel + x;
+        if (bitsOf(load(entries) == splat(int(entries[0]))) == allLanes) {
+            store(splat(int(slots[entries[0]])), places + x);
+        } else {
+            // Faster than a gather instruction.
+#pragma GCC unroll 8
+            for (int lane = 0; lane < lanes; ++lane)
+                places[x + lane] = slots[entries[lane]];
+        }
+    }
+}
+
 void resolve(Tile& tile, const glm::u8vec4& background) {
     markShown(tile);
     std::vector<Group> groups = buildGroups(tile);
-    const auto* slots = reinterpret_cast<const std::int32_t*>(tile.slots.data());
     const Ints backgrounds = splat(std::bit_cast<int>(background));
     Group* group = groups.data();
-    for (int y = 0, width = tile.rect.width(), height = tile.rect.height(); y < height; ++y) {
-        std::uint32_t places[tileStride];
-        for (int x = 0; x < width; x += lanes) {
-            const Ints entries = load(tile.entries() + y * tileStride + x);
-            store(bitsOf(entries > splat(0)) ? GatherIndex(intTag, slots, entries) : splat(0), places + x);
-            store(backgrounds, tile.colors + y * tileStride + x);
+    // In narrow columns, the texels and records of one row are still in the cache for the next.
+    constexpr int columnWidth = 64;
+    for (int left = 0, height = tile.rect.height(); left < tile.rect.width(); left += columnWidth) {
+        const int width = std::min(columnWidth, tile.rect.width() - left);
+        std::uint32_t places[TileGrid::maxHeight][columnWidth];
+        for (int y = 0; y < height; ++y)
+            findPlaces(tile, y * tileStride + left, width, places[y]);
+        for (int y = 0; y < height; ++y) {
+            for (int x = 0, pixel = y * tileStride + left; x < width; x += lanes, pixel += lanes) {
+                store(backgrounds, tile.colors + pixel);
+                group = distribute(tile, groups, group, pixel, places[y] + x);
+            }
         }
-        for (int x = 0; x < width; x += lanes)
-            group = distribute(tile, groups, group, y * tileStride + x, places + x);
     }
     for (Group& rest : groups) {
         if (rest.batch.count > 0)

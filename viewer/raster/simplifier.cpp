@@ -8,29 +8,57 @@ namespace {
 
 constexpr std::size_t fewestTriangles = 12;
 
-/// About a quarter of the triangles.
-std::vector<std::uint32_t> simplified(const Primitive& primitive, const Array<std::uint32_t>& indices) {
-    const std::size_t target = std::max(indices.size() / 12, fewestTriangles) * 3;
-    const float* positions = &primitive.positions[0].x;
-    std::vector<std::uint32_t> result(indices.size());
-    std::size_t count = indices.size();
-    // Collapsing edges keeps shapes and seams better, but is too slow for large meshes and stops short on loose faces.
-    if (indices.size() < 300'000) {
-        count = meshopt_simplify(result.data(), indices.data(), indices.size(), positions, primitive.positions.size(),
-                                 sizeof(glm::vec3), target, 0.3F, 0, nullptr);
+/// Triangles with just the vertices that they use. The simplifier's time goes with the length of the vertex array,
+/// which may be shared with many other primitives, and of which each level uses less.
+struct Compacted {
+    std::vector<std::uint32_t> vertices; ///< In the primitive.
+    std::vector<glm::vec3> positions;
+    std::vector<std::uint32_t> indices;
+
+    Compacted(const Primitive& primitive, const Array<std::uint32_t>& original) : indices(original.size()) {
+        vertices.resize(meshopt_generateVertexRemap(indices.data(), nullptr, original.size(), original.data(),
+                                                    original.size(), sizeof(std::uint32_t)));
+        positions.resize(vertices.size());
+        for (std::size_t i = 0; i < original.size(); ++i) {
+            vertices[indices[i]] = original[i];
+            positions[indices[i]] = primitive.positions[original[i]];
+        }
     }
-    if (count > target * 2 || count == 0) {
-        count = meshopt_simplifySloppy(result.data(), indices.data(), indices.size(), positions,
-                                       primitive.positions.size(), sizeof(glm::vec3), target, 1, nullptr);
+};
+
+std::vector<std::uint32_t> simplified(std::span<const glm::vec3> positions, std::span<const std::uint32_t> indices) {
+    // Collapsing edges keeps shapes and seams better, but is too slow for large meshes and stops short on loose faces.
+    const bool isLarge = indices.size() > 300'000;
+    const std::size_t target = std::max(indices.size() / 3 / (isLarge ? 8 : 4), fewestTriangles) * 3;
+    std::vector<std::uint32_t> result(indices.size());
+    std::size_t count = 0;
+    if (!isLarge) {
+        count = meshopt_simplify(result.data(), indices.data(), indices.size(), &positions[0].x, positions.size(),
+                                 sizeof(glm::vec3), target, 0.1F, 0, nullptr);
+    }
+    if (count == 0 || count > target * 2) {
+        count = meshopt_simplifySloppy(result.data(), indices.data(), indices.size(), &positions[0].x, positions.size(),
+                                       sizeof(glm::vec3), target, 1, nullptr);
     }
     return {result.begin(), result.begin() + std::ptrdiff_t(count)};
+}
+
+/// A quarter of the triangles or fewer.
+std::vector<std::uint32_t> coarser(const Primitive& primitive, const Array<std::uint32_t>& indices) {
+    if (indices.size() >= primitive.positions.size())
+        return simplified(primitive.positions, indices);
+    const Compacted compacted(primitive, indices);
+    std::vector<std::uint32_t> result = simplified(compacted.positions, compacted.indices);
+    for (std::uint32_t& index : result)
+        index = compacted.vertices[index];
+    return result;
 }
 
 std::vector<ClusterTree> draftsOf(const Part& part, const glm::vec3& pivot, const std::stop_token& stop) {
     std::vector<ClusterTree> drafts;
     Array<std::uint32_t> indices = part.exact.clustering->indices;
     while (part.look.hasFaces && indices.size() > 3 * 3 * fewestTriangles && !stop.stop_requested()) {
-        std::vector<std::uint32_t> fewer = simplified(*part.primitive, indices);
+        std::vector<std::uint32_t> fewer = coarser(*part.primitive, indices);
         if (fewer.empty() || fewer.size() > indices.size() * 3 / 4)
             break;
         indices = std::move(fewer);

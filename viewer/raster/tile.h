@@ -68,7 +68,7 @@ struct Tile {
     float cellDepths[cellStride * TileGrid::maxHeight / cellSize];
     Selection selection[tilePixels]; ///< Only kept while something is outlined.
 
-    std::vector<Draw> draws;
+    Buffer<Draw> draws;
     std::vector<Run> runs;
     /// The element that each entry stands for. Entry 0 is the background.
     Buffer<std::uint32_t> elements;

@@ -28,10 +28,16 @@ glm::mat3 scaledToUnit(const glm::dmat3& axes) {
     return axes * (1 / (sums.x + sums.y + sums.z + 1e-300));
 }
 
-/// The cluster's lists are too short for the processor to notice that they are being read in order.
-void prefetch(const Cluster& cluster) {
+// A cluster's data is too short for the processor to notice that it is being read in order.
+
+void prefetchLists(const Cluster& cluster) {
     for (int i = 0; i < cluster.vertexCount; i += 16)
         hwy::Prefetch(cluster.vertices + i);
+}
+
+void prefetchPositions(const Cluster& cluster, const Primitive& primitive) {
+    for (int i = 0; i < cluster.vertexCount; i += 5)
+        hwy::Prefetch(&primitive.positions[cluster.vertices[i]]);
 }
 
 } // namespace
@@ -94,9 +100,16 @@ void Traversal::enter(const Pass& pass, const DrawList::Entry& entry, const Pixe
             tree = &draftFor(part, view.footprint(clip, part.exact.nodes.back().bounds, rect, 0).area);
         const float pull = pass.pull + (part.look.hasFaces ? 0 : strokeReach);
         const auto draw = std::uint32_t(m_tile.draws.size());
-        m_tile.draws.push_back({pull != 0 ? view.pulled(clip, pull) : clip, axes, &instance, &model, part.primitive,
-                                tree, &pass.stage->surface(instance, i), isMirrored(*instance.placement),
-                                isFlagged(pass.outlined, instance.node)});
+        Draw& added = m_tile.draws.emplace_back();
+        added.clip = pull != 0 ? view.pulled(clip, pull) : clip;
+        added.axes = axes;
+        added.instance = &instance;
+        added.model = &model;
+        added.primitive = part.primitive;
+        added.tree = tree;
+        added.surface = &pass.stage->surface(instance, i);
+        added.mirrored = isMirrored(*instance.placement);
+        added.outlined = isFlagged(pass.outlined, instance.node);
         const bool isWhole = model.parts.size() == 1;
         const std::optional<Visit> root = isWhole
                                               ? Visit{rect, entry.depth, draw, tree->root(), entry.needsClipping != 0}
@@ -106,7 +119,7 @@ void Traversal::enter(const Pass& pass, const DrawList::Entry& entry, const Pixe
             continue;
         }
         m_drewDrafts |= tree != &part.exact;
-        if (m_tile.draws.back().surface->shader->coverage == Shader::Coverage::Blended) {
+        if (added.surface->shader->coverage == Shader::Coverage::Blended) {
             m_blended.push_back(*root);
         } else if (isWhole) {
             open(*root);
@@ -141,15 +154,28 @@ void Traversal::open(const Visit& visit) {
             for (; place > 0 && clusters[place - 1] < *next; --place)
                 clusters[place] = clusters[place - 1];
             clusters[place] = *next;
-            prefetch(tree.clustering->clusters[child]);
         } else if (next) {
             m_waiting.push_back(*next);
             std::push_heap(m_waiting.begin(), m_waiting.end());
         }
     }
-    for (const Visit& cluster : std::span(clusters).first(count)) {
-        if (mayShow(m_tile, cluster.rect, cluster.depth))
-            drawCluster(cluster);
+    drawClusters(std::span(clusters).first(count));
+}
+
+/// They are of one draw, nearest first.
+void Traversal::drawClusters(std::span<Visit> visits) {
+    const auto isHidden = [&](const Visit& visit) { return !mayShow(m_tile, visit.rect, visit.depth); };
+    visits = {visits.begin(), std::remove_if(visits.begin(), visits.end(), isHidden)};
+    if (visits.empty())
+        return;
+    const Draw& draw = m_tile.draws[visits[0].draw];
+    const std::vector<Cluster>& clusters = draw.tree->clustering->clusters;
+    for (const Visit& visit : visits)
+        prefetchLists(clusters[visit.node]);
+    for (std::size_t i = 0; i < visits.size(); ++i) {
+        if (i + 1 < visits.size())
+            prefetchPositions(clusters[visits[i + 1].node], *draw.primitive);
+        drawCluster(visits[i]);
     }
 }
 

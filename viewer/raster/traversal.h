@@ -44,6 +44,7 @@ private:
     std::optional<Visit> visitOf(std::uint32_t draw, std::uint32_t node) const;
     void open(const Visit& visit);
     void openWaiting(float nearerThan);
+    void drawClusters(std::span<Visit> visits);
     void drawCluster(const Visit& visit);
 
     Tile& m_tile;
