@@ -21,16 +21,18 @@ int main(int argc, char** argv) {
     Renderer renderer;
     renderer.setScene(evaluation);
     Frame frame;
-    const auto frameMs = [&](RenderOptions options, int runs) {
-        options.size = {1920, 1080};
+    const auto frameMs = [&](RenderOptions options, int runs, int divisor = 1) {
+        options.size = glm::ivec2(1920, 1080) / divisor;
         return medianMs(runs, [&](int run) { renderer.render(cameras[run % cameras.size()], options, frame); });
     };
     const double exact = frameMs({}, 16);
     const double boxes = frameMs({.overlays = {.instanceBoxes = true, .subtreeBoxes = true}}, 16);
     // Long enough for most of the frames to have the simplified meshes.
     const double draft = frameMs({.draft = true}, 160);
+    const double half = frameMs({.draft = true}, 16, 2);
     const EvaluationPtr edited = evaluate(evaluation->scene());
     const double edit = medianMs(9, [&](int run) { renderer.setScene(run % 2 ? evaluation : edited); });
-    fmt::print("{{\"exact_ms\": {:.2f}, \"boxes_ms\": {:.2f}, \"draft_ms\": {:.2f}, \"edit_ms\": {:.2f}}}\n", exact,
-               boxes, draft, edit);
+    fmt::print("{{\"exact_ms\": {:.2f}, \"boxes_ms\": {:.2f}, \"draft_ms\": {:.2f}, \"half_ms\": {:.2f}, \"edit_ms\": "
+               "{:.2f}}}\n",
+               exact, boxes, draft, half, edit);
 }
