@@ -34,6 +34,7 @@ std::vector<std::string> featureNames(std::uint32_t features) {
                                                               {Tints, "tints"},
                                                               {PbrMaps, "maps"},
                                                               {Culling, "culling"},
+                                                              {MixedCulling, "mixed-culling"},
                                                               {Finishes, "finishes"},
                                                               {VertexColors, "vertex-colors"},
                                                               {VertexAlpha, "vertex-alpha"},
@@ -57,10 +58,10 @@ std::vector<std::string> featureNames(std::uint32_t features) {
 const std::vector<Format>& formats() {
     constexpr std::uint32_t painted = Names | Normals | Materials | Textures | VertexColors;
     constexpr std::uint32_t tree = painted | Hierarchy | UvSets | Culling | VertexAlpha;
-    constexpr std::uint32_t everyLook = tree | Tints | PbrMaps | Finishes | Points | Lines;
+    constexpr std::uint32_t everyLook = tree | MixedCulling | Tints | PbrMaps | Finishes | Points | Lines;
     constexpr std::uint32_t rigs = Skins | Morphs | Animations;
     constexpr std::uint32_t gltf = everyLook | GpuInstances | Lenses | Lights | rigs | Properties | SourceData;
-    constexpr std::uint32_t collada = tree | Shear | Lines | Lenses | Lights;
+    constexpr std::uint32_t collada = tree | MixedCulling | Shear | Lines | Lenses | Lights;
     constexpr std::uint32_t obj = painted | Tints | Points | Lines;
     static const std::vector<Format> table = {
         {"glTF binary", {"glb", "vrm"}, readGltf, writeGlb, gltf, isGlb},

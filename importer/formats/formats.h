@@ -35,7 +35,8 @@ enum Feature : std::uint32_t {
     Tints = 1U << 19,   ///< A colour that multiplies a texture.
     Culling = 1U << 20, ///< That a material is single-sided.
     VertexAlpha = 1U << 21,
-    Finishes = 1U << 22, ///< That a material is glass, a cut-out or unlit.
+    Finishes = 1U << 22,     ///< That a material is glass, a cut-out or unlit.
+    MixedCulling = 1U << 23, ///< Single- and double-sided materials in one mesh.
 };
 
 /// A fixed word for each of the features, such as "vertex-colors".

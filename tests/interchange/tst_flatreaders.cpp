@@ -166,6 +166,20 @@ private Q_SLOTS:
                      QByteArray::number(size));
     }
 
+    void damageGivesASceneOrItsCause_data() { tetrahedra_data(); }
+    void damageGivesASceneOrItsCause() {
+        QFETCH(QByteArray, name);
+        QFETCH(QByteArray, content);
+        std::mt19937 random(4);
+        for (int trial = 0; trial < 150; ++trial) {
+            std::string damaged = content.toStdString();
+            damaged[random() % damaged.size()] = trial % 2 ? char(random()) : "\n\r -9e#,"[random() % 8];
+            const Imported imported = loadText(name.toStdString(), damaged);
+            QCOMPARE(!imported.evaluation, hasErrors(imported.diagnostics));
+            QVERIFY2(!find(imported.diagnostics, Code::TooLarge), describe(imported.diagnostics));
+        }
+    }
+
     void declaredCountsAllocateNothing() {
         QCOMPARE(complaints(loadText("m.stl", binaryStl("", 0, 4'000'000'000))), QByteArray("truncated@0"));
         QCOMPARE(complaints(loadPly("element vertex 999999999999\n" + xyz, "0 0 0\n")), QByteArray("truncated@9"));

@@ -7,6 +7,8 @@
 
 #include <QTest>
 
+#include <set>
+
 using namespace cgscene;
 using namespace cgscene::test;
 
@@ -48,7 +50,8 @@ Scene sampler() {
     append(scene.materials, {.name = paint.name,
                              .baseColor = {0.5, 0.25, 0.125, 0.5},
                              .emissive = {4, 2, 1},
-                             .alphaMode = AlphaMode::Blend});
+                             .alphaMode = AlphaMode::Blend,
+                             .doubleSided = true});
 
     MeshData parts = cube(0)->data();
     parts.primitives[0].uvs.resize(2, parts.primitives[0].uvs[0]);
@@ -59,6 +62,8 @@ Scene sampler() {
     parts.primitives.push_back({Topology::Points, -1, {2}, positions});
     const int group = scene.addNode("Group", -1, -1, Trs{{1, 2, 3}});
     scene.addNode("Parts", group, append(scene.meshes, makeMesh(parts)), Affine(1, 0, 0, 0.5, 1, 0, 0, 0, 1, 0, 0, 0));
+
+    scene.addNode("Culled", group, append(scene.meshes, cube(append(scene.materials, {}))));
 
     const int joint = scene.addNode("Joint", group);
     const int body = scene.addNode(
@@ -91,6 +96,10 @@ std::uint32_t featuresIn(const Scene& scene) {
     }
     for (const MeshPtr& mesh : scene.meshes) {
         note(Morphs, mesh->targetCount() > 0);
+        std::set<bool> sidedness;
+        for (const Primitive& primitive : mesh->primitives())
+            sidedness.insert(primitive.material < 0 || scene.materials[primitive.material].doubleSided);
+        note(MixedCulling, sidedness.size() == 2);
         for (const Primitive& primitive : mesh->primitives()) {
             note(VertexColors, !primitive.colors.empty());
             note(VertexAlpha,
@@ -106,7 +115,7 @@ std::uint32_t featuresIn(const Scene& scene) {
         note(Textures, material.textures[Material::BaseColor] && material.textures[Material::Normal] &&
                            material.textures[Material::Emissive]);
         note(Tints, material.textures[Material::BaseColor] && material.baseColor.g == 0.5F);
-        note(Culling, !material.doubleSided && material.metallic > 0);
+        note(Culling, !material.doubleSided);
         note(Finishes, material.transmission > 0);
         note(PbrMaps, bool(material.textures[Material::Occlusion]));
     }
@@ -172,7 +181,7 @@ private Q_SLOTS:
         const std::uint32_t keeps = formatOf(target)->keeps;
         // Shear is kept by other means, and the loss of a whole stands for that of its parts.
         const std::uint32_t unsaid = Shear | (keeps & Materials ? 0 : Tints | PbrMaps | Culling | Finishes) |
-                                     (keeps & VertexColors ? 0U : VertexAlpha);
+                                     (keeps & VertexColors ? 0U : VertexAlpha) | (keeps & Culling ? 0U : MixedCulling);
         std::vector<std::string> lost = featureNames(featuresIn(sampler()) & ~keeps & ~unsaid), reported;
         for (const Loss& loss : exportScene(evaluate(sampler()), target, {.dryRun = true}).losses)
             reported.push_back(loss.what);
@@ -228,16 +237,21 @@ private Q_SLOTS:
         }
     }
 
-    void mapCoordinatesKeepTheirMillimetres_data() { rowsClaimExactlyWhatIsKept_data(); }
-    void mapCoordinatesKeepTheirMillimetres() {
+    void farPartsKeepTheirShape_data() { rowsClaimExactlyWhatIsKept_data(); }
+    void farPartsKeepTheirShape() {
         QFETCH(QByteArray, extension);
-        Scene scene;
-        const glm::dvec3 place(431250.011, 87.5, -5412340.022);
-        scene.addNode("Marker", -1, append(scene.meshes, cube()),
-                      Trs{.translation = place, .scale = glm::dvec3(0.003)});
-        const Imported back = roundTrip(scene, extension);
-        QVERIFY_OPENED(back);
-        QVERIFY(near(back.evaluation->tightSceneBox(), {place - 0.003, place + 0.003}, 1e-5));
+        const std::map<double, glm::dvec3> placesBySize{{40, {431250.011, 87.5, -5412340.022}},
+                                                        {0.003, {0, 6378137.123, 0}},
+                                                        {0.001, {5000.0123, 0, 0}},
+                                                        {2e-6, {0.7, 0, 0}}};
+        for (const auto& [size, place] : placesBySize) {
+            Scene scene;
+            scene.addNode("Marker", -1, append(scene.meshes, cube()),
+                          Trs{.translation = place, .scale = glm::dvec3(size)});
+            const Imported back = roundTrip(scene, extension);
+            QVERIFY_OPENED(back);
+            QVERIFY(near(back.evaluation->tightSceneBox(), {place - size, place + size}, 2e-6 * size));
+        }
     }
 
     void namesStayText_data() { addRows({"fbx", "dae", "obj"}); }

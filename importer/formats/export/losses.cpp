@@ -29,6 +29,13 @@ bool hasFinish(const Material& material) {
     return material.transmission > 0 || material.alphaMode == AlphaMode::Mask || material.unlit;
 }
 
+bool hasMixedCulling(const Scene& scene, const Mesh& mesh) {
+    const auto isCulled = [&](const Primitive& p) {
+        return p.material >= 0 && !scene.materials[p.material].doubleSided;
+    };
+    return std::ranges::any_of(mesh.primitives(), isCulled) && !std::ranges::all_of(mesh.primitives(), isCulled);
+}
+
 bool hasVertexAlpha(const Primitive& primitive) {
     return std::ranges::any_of(primitive.colors, [](const glm::vec4& color) { return color.a < 1; });
 }
@@ -130,6 +137,12 @@ private:
         lose(Tints, "tints", sumOverMaterials(tintCount), tr("texture's tint"), tr("textures' tints"));
         lose(Culling, "culling", sumOverMaterials(std::not_fn(&Material::doubleSided)),
              tr("material's back-face culling"), tr("materials' back-face culling"));
+        if (m_keeps & Culling) {
+            lose(MixedCulling, "mixed-culling",
+                 sumOverMeshes([&](const Mesh& mesh) { return hasMixedCulling(m_scene, mesh); }),
+                 tr("mesh's back-face culling"), tr("meshes' back-face culling"),
+                 tr("where only some materials have it"));
+        }
         lose(Finishes, "finishes", sumOverMaterials(hasFinish), tr("material's finish"), tr("materials' finishes"),
              tr("glass, cut-out or unlit"));
     }

@@ -16,10 +16,11 @@ Baked::Baked(const Evaluation& evaluation, std::string_view format)
         const auto [first, isNew] = firstShapes.try_emplace(mesh.get(), shapes.size());
         if (isNew)
             shapes.insert(shapes.end(), mesh->primitives().begin(), mesh->primitives().end());
+        const double steps = 1e6 * stepsPerMetre(evaluation.instanceBox(node));
         for (const Affine& placement : placements) {
             anyMoved = anyMoved || placement != Affine(1);
             for (std::size_t primitive = 0; primitive < mesh->primitives().size(); ++primitive)
-                parts.push_back({node, first->second + primitive, &placement});
+                parts.push_back({node, first->second + primitive, &placement, steps});
         }
     }
     if (parts.empty())
@@ -43,19 +44,19 @@ void Baked::requireRoom(std::size_t bytesPerVertex, std::size_t bytesPerIndex) c
     }
 }
 
-Placed::Placed(const Primitive& shape, const Affine& placement)
-    : shape(shape), m_placement(placement), m_normalMatrix(normalMatrix(placement)),
-      m_isTurned(glm::dmat3(placement) != glm::dmat3(1)),
-      m_turnsOver(shape.topology == Topology::Triangles && isMirrored(placement)) {}
+Placed::Placed(const Baked& baked, std::size_t part)
+    : shape(baked.shapeOf(part)), m_placement(*baked.parts[part].placement), m_normalMatrix(normalMatrix(m_placement)),
+      m_isTurned(glm::dmat3(m_placement) != glm::dmat3(1)),
+      m_turnsOver(shape.topology == Topology::Triangles && isMirrored(m_placement)),
+      m_stepsPerMetre(baked.parts[part].stepsPerMetre) {}
 
 void Placed::printPosition(Output& out, std::uint32_t vertex) const {
-    // Floats do up to where they would round by more than a few micrometres.
-    constexpr double floatReach = 64;
-    const glm::dvec3 point = position(vertex);
-    if (glm::dot(m_placement[3], m_placement[3]) < floatReach * floatReach)
-        out << glm::vec3(point);
+    // A part that was moved this many steps out has more digits than a float.
+    constexpr double floatSteps = 1 << 26;
+    if (glm::length(m_placement[3]) * m_stepsPerMetre < floatSteps)
+        out << glm::vec3(position(vertex));
     else
-        out << toMicrometres(point);
+        out << roundedTo(m_stepsPerMetre, position(vertex));
 }
 
 glm::vec4 displayColor(const Primitive& primitive, std::uint32_t vertex) {

@@ -10,6 +10,7 @@ struct Part {
     int node;
     std::size_t shape; ///< In `Baked::shapes`.
     const Affine* placement;
+    double stepsPerMetre; ///< How fine text has to be to keep its shape.
 };
 
 /// All that a scene draws, for a format without transforms.
@@ -25,15 +26,14 @@ struct Baked {
     std::vector<Primitive> shapes;
     /// In the order of the nodes.
     std::vector<Part> parts;
-    /// Whether it lies at map coordinates, where single precision would cost its millimetres.
+    /// Whether it lies so far out that single precision would cost its shape.
     bool needsDoubles = false;
 };
 
 /// Gives a part's vertices and elements in the world.
 class Placed {
 public:
-    Placed(const Primitive& shape, const Affine& placement);
-    Placed(const Baked& baked, std::size_t part) : Placed(baked.shapeOf(part), *baked.parts[part].placement) {}
+    Placed(const Baked& baked, std::size_t part);
 
     glm::dvec3 position(std::uint32_t vertex) const { return transformPoint(m_placement, shape.positions[vertex]); }
     /// Writes the position with all the digits that mean something, and no more.
@@ -53,12 +53,8 @@ private:
     glm::dmat3 m_normalMatrix;
     bool m_isTurned;
     bool m_turnsOver;
+    double m_stepsPerMetre;
 };
-
-/// Drops the digits that would only make a text file longer.
-inline glm::dvec3 toMicrometres(const glm::dvec3& point) {
-    return glm::round(point * 1e6) / 1e6;
-}
 
 /// The vertex's colour as formats without a colour space expect it: sRGB from 0 to 1. White if it has none.
 glm::vec4 displayColor(const Primitive& primitive, std::uint32_t vertex);

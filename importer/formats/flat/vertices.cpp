@@ -38,15 +38,21 @@ void fillNormals(Primitive& primitive) {
 
 } // namespace
 
+double stepsPerMetre(const Box& box) {
+    const double size = glm::length(box.size());
+    return size > 0 && size < 1 ? std::pow(10, std::min(-std::floor(std::log10(size)), 15.0)) : 1;
+}
+
 glm::dvec3 localOrigin(const Box& box) {
-    // From here on, neighbouring floats are a millimetre apart.
-    constexpr double far = 8192;
+    // From there on, neighbouring floats are a millimetre apart, or a ten-thousandth of the box.
+    constexpr double farMetres = 8192, farSizes = 1024;
     if (box.empty())
         return glm::dvec3(0);
-    const glm::dvec3 center = box.center(), size = box.size();
+    const glm::dvec3 center = box.center(), half = box.size() / 2.0;
+    const double far = half == glm::dvec3(0) ? farMetres : std::min(farMetres, farSizes * glm::length(box.size()));
     for (int axis = 0; axis < 3; ++axis) {
-        if (std::abs(center[axis]) + size[axis] / 2 > far && std::abs(center[axis]) >= size[axis] / 2)
-            return glm::round(center);
+        if (std::abs(center[axis]) + half[axis] > far && std::abs(center[axis]) >= half[axis])
+            return roundedTo(stepsPerMetre(box), center);
     }
     return glm::dvec3(0);
 }

@@ -6,9 +6,16 @@
 /// What the readers and writers of formats without transforms do to vertices.
 namespace cgscene {
 
-/// Where to put the origin of a mesh with this box so that single precision keeps its millimetres: zero, unless the
-/// box lies at map coordinates.
+/// Where to put the origin of a mesh with this box so that single precision keeps its shape: zero, unless the
+/// box lies at map coordinates, or very far out for its size.
 glm::dvec3 localOrigin(const Box& box);
+
+/// The power of ten, 1 at least, whose steps are as fine as the box is small.
+double stepsPerMetre(const Box& box);
+
+inline glm::dvec3 roundedTo(double stepsPerMetre, const glm::dvec3& point) {
+    return glm::round(point * stepsPerMetre) / stepsPerMetre;
+}
 
 /// Around the positions that are finite.
 Box boxOf(std::span<const glm::dvec3> positions);

@@ -15,8 +15,8 @@ namespace {
 std::vector<std::string> libraryNames(std::string_view list) {
     std::vector<std::string> names;
     for (std::size_t at = 0; (at = list.find_first_not_of(" \t", at)) < list.size();) {
-        std::size_t end = list.find('"', at + 1);
-        if (list[at] != '"' || end == std::string_view::npos) {
+        std::size_t end = list[at] == '"' ? list.find('"', at + 1) : std::string_view::npos;
+        if (end == std::string_view::npos) {
             for (end = at; end + 1 < list.size(); ++end) {
                 if (end >= at + 4 && static_cast<unsigned char>(list[end + 1]) <= ' ' &&
                     isKeyword(list.substr(end - 3, 4), ".mtl"))
