@@ -3,6 +3,7 @@
 #include "comparemotions.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace cgscene {
 
@@ -27,10 +28,10 @@ std::string describeMotion(const Affine& from, const Affine& to, double noise) {
         parts.push_back(tr("moved by {}", lengthText(shift)));
     if (isSingular(from) || isSingular(to))
         return listed(parts.empty() ? std::vector{tr("scaled")} : parts);
-    const Trs change = decompose(compose(inverse(from), to));
-    const glm::dvec3 scale = glm::abs(change.scale);
-    const double degrees = glm::degrees(2 * std::acos(std::min(std::abs(change.rotation.w), 1.0)));
-    if (change.scale.x < 0)
+    const Trs was = decompose(from), now = decompose(to);
+    const glm::dvec3 scale = glm::abs(now.scale / was.scale);
+    const double degrees = glm::degrees(2 * std::acos(std::min(std::abs(glm::dot(was.rotation, now.rotation)), 1.0)));
+    if (isMirrored(from) != isMirrored(to))
         parts.push_back(tr("mirrored"));
     else if (degrees > 1e-3)
         parts.push_back(tr("turned by {:.4g}°", degrees));
@@ -116,9 +117,9 @@ private:
         const Scene& scene = side.scene();
         std::vector<int> below(scene.nodeCount());
         const auto withParent = [&](int node) { return scene.parents[node] >= 0 && partners[scene.parents[node]] < 0; };
-        for (auto node = side.order().rbegin(); node != side.order().rend(); ++node) {
-            if (partners[*node] < 0 && withParent(*node))
-                below[scene.parents[*node]] += below[*node] + 1;
+        for (const int node : side.order() | std::views::reverse) {
+            if (partners[node] < 0 && withParent(node))
+                below[scene.parents[node]] += below[node] + 1;
         }
         for (int node = 0; node < scene.nodeCount(); ++node) {
             if (partners[node] >= 0 || withParent(node))

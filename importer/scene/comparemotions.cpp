@@ -1,6 +1,7 @@
 #include "comparemotions.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace cgscene::comparison {
 namespace {
@@ -178,14 +179,14 @@ std::vector<int> Motions::witnesses(int node) {
     if (m_witnessOf.empty()) {
         m_children = ChildLists(*scene.parents);
         m_witnessOf.assign(scene.nodeCount(), -1);
-        for (auto at = m_after.order().rbegin(); at != m_after.order().rend(); ++at) {
-            if (m_matching.beforeOf[*at] >= 0 && (m_drawings.bothDraw(*at) || m_witnessOf[*at] < 0))
-                m_witnessOf[*at] = *at;
-            if (scene.parents[*at] < 0 || !stayedWithParent(*at))
+        for (const int at : m_after.order() | std::views::reverse) {
+            if (m_matching.beforeOf[at] >= 0 && (m_drawings.bothDraw(at) || m_witnessOf[at] < 0))
+                m_witnessOf[at] = at;
+            if (scene.parents[at] < 0 || !stayedWithParent(at))
                 continue;
-            int& above = m_witnessOf[scene.parents[*at]];
-            if (above < 0 || m_drawings.bothDraw(m_witnessOf[*at]))
-                above = m_witnessOf[*at];
+            int& above = m_witnessOf[scene.parents[at]];
+            if (above < 0 || m_drawings.bothDraw(m_witnessOf[at]))
+                above = m_witnessOf[at];
         }
     }
     const std::span<const int> children = m_children.of(node);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <ranges>
 
 namespace cgscene::comparison {
 namespace {
@@ -36,14 +37,14 @@ struct Side {
         children = ChildLists(*scene.parents);
         centres.assign(scene.nodeCount(), glm::dvec4(0));
         counts.assign(scene.nodeCount(), 1);
-        for (auto node = evaluation.order().rbegin(); node != evaluation.order().rend(); ++node) {
+        for (const int node : evaluation.order() | std::views::reverse) {
             // Pivots count only where nothing is drawn.
-            const Box& box = evaluation.instanceBox(*node);
-            centres[*node] +=
-                box.empty() ? 1e-12 * glm::dvec4(evaluation.world(*node)[3], 1) : glm::dvec4(box.center(), 1);
-            if (const int parent = scene.parents[*node]; parent >= 0) {
-                centres[parent] += centres[*node];
-                counts[parent] += counts[*node];
+            const Box& box = evaluation.instanceBox(node);
+            centres[node] +=
+                box.empty() ? 1e-12 * glm::dvec4(evaluation.world(node)[3], 1) : glm::dvec4(box.center(), 1);
+            if (const int parent = scene.parents[node]; parent >= 0) {
+                centres[parent] += centres[node];
+                counts[parent] += counts[node];
             }
         }
     }
@@ -163,12 +164,12 @@ private:
     /// Two nodes are partners if most of their children are, and their names allow it.
     void matchByChildren() {
         const auto order = before().evaluation.order();
-        for (auto a = order.rbegin(); a != order.rend(); ++a) {
-            if (before().partners[*a] >= 0)
+        for (const int a : order | std::views::reverse) {
+            if (before().partners[a] >= 0)
                 continue;
             // Boyer and Moore's majority vote.
             int b = -1, lead = 0;
-            for (const int child : before().children.of(*a)) {
+            for (const int child : before().children.of(a)) {
                 if (const int partner = before().partners[child]; partner >= 0) {
                     b = lead == 0 ? after().scene.parents[partner] : b;
                     lead += b == after().scene.parents[partner] ? 1 : -1;
@@ -176,11 +177,11 @@ private:
             }
             if (lead == 0 || b < 0 || after().partners[b] >= 0)
                 continue;
-            const Name &nameA = m_names[before().names[*a]], &nameB = m_names[after().names[b]];
+            const Name &nameA = m_names[before().names[a]], &nameB = m_names[after().names[b]];
             const bool renamed = nameA.uses[1] == 0 && nameB.uses[0] == 0 &&
-                                 (before().scene.meshIndices[*a] < 0) == (after().scene.meshIndices[b] < 0);
+                                 (before().scene.meshIndices[a] < 0) == (after().scene.meshIndices[b] < 0);
             if (renamed || &nameA == &nameB)
-                link(*a, b);
+                link(a, b);
         }
     }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <ranges>
 
 namespace cgscene {
 
@@ -88,11 +89,11 @@ int commonAncestor(const Evaluation& evaluation, std::span<const int> tops) {
             return -1;
         ++below[scene.parents[node]];
     }
-    for (auto node = evaluation.order().rbegin(); node != evaluation.order().rend(); ++node) {
-        if (below[*node] == tops.size())
-            return *node;
-        if (scene.parents[*node] >= 0)
-            below[scene.parents[*node]] += below[*node];
+    for (const int node : evaluation.order() | std::views::reverse) {
+        if (below[node] == tops.size())
+            return node;
+        if (scene.parents[node] >= 0)
+            below[scene.parents[node]] += below[node];
     }
     return -1;
 }

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import numpy.typing as npt
-from PIL import Image
+from PIL import Image  # type: ignore[import]
 
 from shapes import Floats, Shape, Triple, linear_map, quaternion
 
@@ -86,12 +86,13 @@ class Document:
 
     def node(self, name: str, parent: int | None = None, mesh: int | None = None, place: Triple = (0, 0, 0),
              turn: Triple = (0, 0, 0), scale: Triple = (1, 1, 1), **more: Any) -> int:
-        entry = {"name": name, **more}
+        entry: dict[str, Any] = {"name": name, **more}
         if mesh is not None:
             entry["mesh"] = mesh
-        for key, values, default in [("translation", place, [0, 0, 0]), ("rotation", quaternion(turn), [0, 0, 0, 1]),
-                                     ("scale", scale, [1, 1, 1])]:
-            if list(values) != default:
+        for key, values, default in [("translation", list(place), [0, 0, 0]),
+                                     ("rotation", list(quaternion(turn)), [0, 0, 0, 1]),
+                                     ("scale", list(scale), [1, 1, 1])]:
+            if values != default:
                 entry[key] = [round(float(value), 7) for value in values]
         index = self.append("nodes", entry)
         if parent is None:

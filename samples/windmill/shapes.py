@@ -77,7 +77,7 @@ def sheet(points: Floats, uvs: Floats) -> Shape:
     """A grid of points, with rows running up and columns to the right as seen from its front."""
     def triangles(grid: Floats) -> Floats:
         a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
-        return np.stack([a, b, c, a, c, d], axis=2).reshape(-1, 3, grid.shape[-1])
+        return np.asarray(np.stack([a, b, c, a, c, d], axis=2).reshape(-1, 3, grid.shape[-1]))
     return faceted(triangles(points), triangles(uvs))
 
 

@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image  # type: ignore[import]
 
 FORMATS = ["glb", "fbx", "obj", "dae", "stl", "ply"]
 JOBS = 2

@@ -171,6 +171,10 @@ private Q_SLOTS:
         QCOMPARE(found.size(), 1);
         QVERIFY(std::abs(found[0].distance - 0.005) < 1e-9);
         QCOMPARE(found[0].message, "\"Table\" (node 10) was moved by 5 mm.");
+        const Scene turned =
+            withTransform(scene, findNode(scene, "Stretch"), {.rotation = rotationFromDegrees({0, 40, 0})});
+        QCOMPARE(compare(*evaluate(scene), *evaluate(turned)).at(0).message,
+                 "\"Stretch\" (node 16) was turned by 30°.");
         QCOMPARE(differences(scene, shifted, {.tolerance = 0.006}), "");
         QCOMPARE(differences(scene, shifted, {.tolerance = 0.004}), "moved Table");
         const Trs far = trs({6378137, 0, 0});

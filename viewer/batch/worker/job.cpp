@@ -46,7 +46,7 @@ void inspectAndConvert(const Job& job, const Imported& imported, const Progress&
     if (const auto hint = suggestUnitScale(row.worldBox))
         report(row.diagnostics, {Code::SuspiciousSize, hint->message, {}, 0, Severity::Info});
     if (!row.worldBox.empty())
-        row.thumbnail = thumbnailOf(evaluation, row.worldBox, row.diagnostics);
+        row.thumbnail = thumbnailOf(evaluation, row.diagnostics);
     if (!job.target.empty())
         convert(job, evaluation, imported.files, progress, record);
 }

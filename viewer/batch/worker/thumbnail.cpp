@@ -77,11 +77,11 @@ std::string jpegOf(const Frame& frame) {
 
 } // namespace
 
-std::string thumbnailOf(const EvaluationPtr& evaluation, const Box& worldBox, Diagnostics& diagnostics) {
+std::string thumbnailOf(const EvaluationPtr& evaluation, Diagnostics& diagnostics) {
     Renderer renderer;
     renderer.setScene(withTextures(evaluation, diagnostics));
     Frame frame;
-    renderer.render(Camera::overview(worldBox, double(size.x) / size.y), {.size = size, .samples = 4}, frame);
+    renderer.render(Camera::overview(*evaluation, double(size.x) / size.y), {.size = size, .samples = 4}, frame);
     return jpegOf(frame);
 }
 
