@@ -92,7 +92,7 @@ public:
 
     /// Around a sample of the vertices, which a stray one far away is unlikely to be in.
     Bounds roughBounds(const Array<std::uint32_t>& indices) const {
-        std::array<std::uint32_t, 509> sample;
+        std::array<std::uint32_t, 127> sample;
         for (std::size_t i = 0; i < sample.size(); ++i)
             sample[i] = indices[i * indices.size() / sample.size()];
         return boundsAround(sample);
@@ -102,14 +102,15 @@ public:
     /// surface, the squared diagonals of compact clusters add up to a few times that of the whole, those of long strips
     /// to some tens of times, and shuffled elements make every cluster as large as the whole.
     bool isScattered(const Array<std::uint32_t>& indices, const Bounds& whole) const {
-        constexpr std::size_t samples = 16;
         const std::size_t size = Cluster::maxElements * m_corners, clusters = indices.size() / size;
+        const std::size_t samples = std::min<std::size_t>(1 + clusters / 4, 16);
         const auto squared = [](const glm::dvec3& extent) { return glm::dot(extent, extent); };
         double sum = 0;
         for (std::size_t i = 0; i < samples; ++i)
             sum += squared(boundsAround({&indices[(2 * i + 1) * clusters / (2 * samples) * size], size}).extent);
         // Sorting a small mesh takes no time to speak of.
-        return sum / samples * double(clusters) > squared(whole.extent) * (clusters < 1000 ? 10 : 250);
+        const double most = clusters < 1000 ? std::min(0.85 * double(clusters), 10.0) : 250;
+        return sum / double(samples) * double(clusters) > squared(whole.extent) * most;
     }
 
     /// The elements along a Morton curve. Unlike meshopt_spatialSortTriangles, this uses all cores.
@@ -119,11 +120,12 @@ public:
             std::uint32_t element;
         };
         const std::size_t elements = indices.size() / m_corners;
-        const float scale = 127.9F / std::max({whole.extent.x, whole.extent.y, whole.extent.z, 1e-30F});
+        // The sample that gave the bounds may have missed the outermost parts.
+        const float scale = 100 / std::max({whole.extent.x, whole.extent.y, whole.extent.z, 1e-30F});
         Buffer<Item> items(elements), grouped(elements);
         forEach(elements, 1 << 16, [&](std::size_t i) {
-            const glm::vec3 place = m_positions[indices[i * m_corners]] - m_options.pivot - whole.center + whole.extent;
-            const glm::ivec3 cell = glm::clamp(place * scale, 0.0F, 255.0F);
+            const glm::vec3 place = m_positions[indices[i * m_corners]] - m_options.pivot - whole.center;
+            const glm::ivec3 cell = glm::clamp(place * scale + 128.0F, 0.0F, 255.0F);
             items[i] = {spreadBits(cell.x) | spreadBits(cell.y) << 1 | spreadBits(cell.z) << 2, std::uint32_t(i)};
         });
         const Buckets starts = distribute<Item>(items, grouped, [](const Item& item) { return item.key >> 16; });
@@ -186,7 +188,7 @@ std::vector<Node> withParents(std::vector<Node> nodes) {
 
 ClusterTree buildClusters(const Primitive& primitive, Array<std::uint32_t> indices, const ClusterOptions& options) {
     const ClusterBuilder builder(primitive, options);
-    if (indices.size() >= 16 * Cluster::maxElements * std::size_t(primitive.topology)) {
+    if (indices.size() >= 3 * Cluster::maxElements * std::size_t(primitive.topology)) {
         const Bounds whole = builder.roughBounds(indices);
         if (builder.isScattered(indices, whole))
             indices = builder.sorted(indices, whole);

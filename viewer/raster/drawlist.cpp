@@ -27,6 +27,14 @@ void sortNearestFirst(Buffer<Entry>& entries) {
     sortBy16Bits<Entry>(entries, spare, [&](const Entry& entry) { return (nearest - bitsOf(entry)) >> shift; });
 }
 
+/// A point or a line takes about as long as four triangles.
+std::int64_t costOf(const Model& model) {
+    std::int64_t triangles = model.mesh->triangleCount();
+    for (std::size_t i = 0; model.hasStrokes && i < model.parts.size(); ++i)
+        triangles += model.parts[i].look.hasFaces ? 0 : 4 * std::int64_t(model.parts[i].exact.clustering->elementCount);
+    return triangles;
+}
+
 } // namespace
 
 TileGrid::TileGrid(const glm::ivec2& pictureSize) : picture(pictureSize), tileSize(maxWidth, maxHeight) {
@@ -60,7 +68,7 @@ void DrawList::build(const Stage& stage, const View& view, const TileGrid& grid,
             }
             m_entries[i] = {seen.rect.empty() ? PixelRect() : seen.rect, seen.depth, std::uint32_t(i),
                             seen.needsClipping};
-            inView += seen.rect.empty() ? 0 : model.mesh->triangleCount();
+            inView += seen.rect.empty() ? 0 : costOf(model);
         }
         triangles += inView;
     });

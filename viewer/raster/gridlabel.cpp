@@ -8,25 +8,22 @@ constexpr int glyphWidth = 5;
 constexpr int glyphHeight = 7;
 
 /// Rows of five bits. The spacing is a power of ten, so these are all that its name takes; '#' is a square.
-std::array<std::uint8_t, glyphHeight> glyphOf(char letter) {
-    switch (letter) {
-    case '#':
-        return {0, 0, 31, 17, 17, 17, 31};
-    case '0':
-        return {14, 17, 17, 17, 17, 17, 14};
-    case '1':
-        return {4, 12, 4, 4, 4, 4, 14};
-    case '.':
-        return {0, 0, 0, 0, 0, 12, 12};
-    case 'c':
-        return {0, 0, 15, 16, 16, 16, 15};
-    case 'k':
-        return {16, 16, 18, 20, 24, 20, 18};
-    case 'm':
-        return {0, 0, 26, 21, 21, 21, 21};
-    default:
-        return {};
-    }
+constexpr std::string_view letters = " #01.ckm";
+constexpr std::uint8_t glyphs[letters.size()][glyphHeight] = {{},
+                                                              {0, 0, 31, 17, 17, 17, 31},
+                                                              {14, 17, 17, 17, 17, 17, 14},
+                                                              {4, 12, 4, 4, 4, 4, 14},
+                                                              {0, 0, 0, 0, 0, 12, 12},
+                                                              {0, 0, 15, 16, 16, 16, 15},
+                                                              {16, 16, 18, 20, 24, 20, 18},
+                                                              {0, 0, 26, 21, 21, 21, 21}};
+
+/// Whether a dot of the text, counted from its top left, is set.
+bool hasInk(std::string_view text, int x, int y) {
+    if (x < 0 || y < 0 || y >= glyphHeight || x / (glyphWidth + 1) >= text.size())
+        return false;
+    const std::size_t glyph = letters.find(text[x / (glyphWidth + 1)]);
+    return glyph < letters.size() && glyphs[glyph][y] << 1 >> (glyphWidth - x % (glyphWidth + 1)) & 1;
 }
 
 } // namespace
@@ -44,10 +41,7 @@ void labelGrid(Frame& frame) {
         return;
     for (int y = 0; y < plate.y * scale; ++y) {
         for (int x = 0; x < plate.x * scale; ++x) {
-            const unsigned row = y / scale - 2, letter = (x / scale + glyphWidth - 1) / (glyphWidth + 1) - 1;
-            const int bit = glyphWidth - 1 - (x / scale + glyphWidth - 1) % (glyphWidth + 1);
-            const bool ink =
-                row < glyphHeight && letter < text.size() && bit >= 0 && glyphOf(text[letter])[row] >> bit & 1;
+            const bool ink = hasInk(text, x / scale - 2, y / scale - 2);
             frame.rgba[std::size_t(corner.y + y) * frame.size.x + corner.x + x] =
                 ink ? glm::u8vec4(200, 202, 206, 255) : glm::u8vec4(36, 38, 41, 255);
         }

@@ -5,35 +5,31 @@
 
 namespace cgscene::raster {
 
-void Layers::add(std::uint32_t pixel, Fragment fragment, glm::u8vec4* colors) {
+void Layers::add(std::uint32_t pixel, Fragment fragment) {
     if (m_counts.empty()) {
         m_counts.resize(tilePixels);
         m_stacks.resize(tilePixels);
     }
     auto& stack = m_stacks[pixel];
-    int place = m_counts[pixel];
-    if (place == 0)
+    const int count = m_counts[pixel];
+    if (count == 0)
         m_touched.push_back(pixel);
-    if (place < depthCount) {
-        ++m_counts[pixel];
-    } else if (fragment.depth < stack[0].depth) {
-        colors[pixel] = over(fragment.color, colors[pixel]);
-        return;
-    } else {
-        colors[pixel] = over(stack[0].color, colors[pixel]);
-        std::shift_left(stack.begin(), stack.end(), 1);
-        --place;
+    for (int place = 0; place < count; ++place) {
+        if (fragment.depth > stack[place].depth)
+            std::swap(fragment, stack[place]);
     }
-    for (; place > 0 && stack[place - 1].depth > fragment.depth; --place)
-        stack[place] = stack[place - 1];
-    stack[place] = fragment;
+    if (count < depthCount)
+        stack[m_counts[pixel]++] = fragment;
+    else
+        stack.back().color = over(stack.back().color, fragment.color);
 }
 
 void Layers::composite(const float* depths, glm::u8vec4* colors) {
     const SrgbTables& tables = SrgbTables::instance();
     for (const std::uint32_t pixel : m_touched) {
         Composite composite(tables, colors[pixel]);
-        for (const Fragment& fragment : std::span(m_stacks[pixel]).first(std::exchange(m_counts[pixel], 0))) {
+        for (int place = std::exchange(m_counts[pixel], 0); place-- > 0;) {
+            const Fragment& fragment = m_stacks[pixel][place];
             if (fragment.depth >= depths[pixel])
                 composite.cover(fragment.color);
         }

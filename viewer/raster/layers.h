@@ -4,8 +4,8 @@
 
 namespace cgscene::raster {
 
-/// The nearest few blended fragments of each pixel of a tile, in order of depth. Any further ones are laid straight
-/// onto the opaque colour, so memory is bounded and only their order among themselves may be wrong.
+/// The nearest few blended fragments of each pixel of a tile, in order of depth. When there are more, the farthest two
+/// are merged (Salvi and Vaidyanathan, "Multi-Layer Alpha Blending", 2014), so memory is bounded.
 class Layers {
 public:
     struct Fragment {
@@ -13,8 +13,7 @@ public:
         glm::u8vec4 color;
     };
 
-    /// `colors` has the tile's opaque colours.
-    void add(std::uint32_t pixel, Fragment fragment, glm::u8vec4* colors);
+    void add(std::uint32_t pixel, Fragment fragment);
     /// Lays the fragments that are in front of `depths` onto `colors`, and forgets them all.
     void composite(const float* depths, glm::u8vec4* colors);
 
@@ -23,7 +22,7 @@ private:
 
     std::vector<std::uint32_t> m_touched;
     std::vector<std::uint8_t> m_counts;
-    Buffer<std::array<Fragment, depthCount>> m_stacks; ///< The farthest first.
+    Buffer<std::array<Fragment, depthCount>> m_stacks; ///< The nearest first.
 };
 
 } // namespace cgscene::raster

@@ -49,7 +49,7 @@ void resolvePending(Tile& tile) {
             if (colors[i].a == 0)
                 continue;
             if (blends)
-                tile.layers.add(batch.pixels[i], {pending.depths[first + i], colors[i]}, tile.colors);
+                tile.layers.add(batch.pixels[i], {pending.depths[first + i], colors[i]});
             if (!blends || colors[i].a == 255)
                 keep(tile, first + i);
             if (blends && draw.outlined)

@@ -54,11 +54,20 @@ std::vector<std::uint32_t> coarser(const Primitive& primitive, const Array<std::
     return result;
 }
 
+std::vector<std::uint32_t> everyFourth(const Array<std::uint32_t>& points) {
+    std::vector<std::uint32_t> result(points.size() / 4);
+    for (std::size_t i = 0; i < result.size(); ++i)
+        result[i] = points[4 * i];
+    return result;
+}
+
 std::vector<ClusterTree> draftsOf(const Part& part, const glm::vec3& pivot, const std::stop_token& stop) {
     std::vector<ClusterTree> drafts;
     Array<std::uint32_t> indices = part.exact.clustering->indices;
-    while (part.look.hasFaces && indices.size() > 3 * 3 * fewestTriangles && !stop.stop_requested()) {
-        std::vector<std::uint32_t> fewer = coarser(*part.primitive, indices);
+    const Topology topology = part.primitive->topology;
+    while (topology != Topology::Lines && indices.size() > 3 * 3 * fewestTriangles && !stop.stop_requested()) {
+        std::vector<std::uint32_t> fewer =
+            topology == Topology::Points ? everyFourth(indices) : coarser(*part.primitive, indices);
         if (fewer.empty() || fewer.size() > indices.size() * 3 / 4)
             break;
         indices = std::move(fewer);

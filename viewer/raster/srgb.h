@@ -16,8 +16,8 @@ public:
     }
     /// All four values are from 0 to 1.
     glm::u8vec4 encode(const glm::vec3& linear, float alpha) const {
-        const glm::ivec3 step(linear * float(steps) + 0.5F);
-        return {m_encoded[step.r], m_encoded[step.g], m_encoded[step.b], int(alpha * 255 + 0.5F)};
+        const glm::ivec4 step(glm::vec4(linear * float(steps), alpha * 255) + 0.5F);
+        return {m_encoded[step.r], m_encoded[step.g], m_encoded[step.b], step.a};
     }
 
 private:

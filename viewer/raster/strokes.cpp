@@ -33,9 +33,12 @@ void drawLine(Tile& tile, const glm::vec4& from, const glm::vec4& to, std::uint3
 
 void drawStrokes(Tile& tile, const Cluster& cluster) {
     const Draw& draw = tile.currentDraw();
+    // A loop of its own, so that its reads, which mostly miss the cache, are under way together.
+    std::array<glm::vec3, Cluster::maxVertices> positions;
+    for (int i = 0; i < cluster.vertexCount; ++i)
+        positions[i] = draw.primitive->positions[cluster.vertices[i]];
     const auto toClip = [&](std::size_t corner) {
-        const glm::vec3& position = draw.primitive->positions[cluster.vertices[cluster.corners[corner]]];
-        return draw.clip * glm::vec4(position - draw.model->pivot, 1);
+        return draw.clip * glm::vec4(positions[cluster.corners[corner]] - draw.model->pivot, 1);
     };
     const int pointSize = draw.tree->clustering->elementCount > 100'000 ? 2 : 3;
     for (std::uint32_t i = 0; i < cluster.elementCount; ++i) {

@@ -12,12 +12,12 @@ namespace cgscene::raster {
 
 namespace {
 
-/// The finest level whose triangles get a few pixels each, or else the coarsest.
+/// The finest level whose triangles get a few pixels each, or whose points get one, or else the coarsest.
 const ClusterTree& draftFor(const Part& part, float area) {
-    constexpr float pixelsPerTriangle = 5;
+    const float pixelsEach = part.look.hasFaces ? 5 : 1;
     const ClusterTree* tree = &part.exact;
     for (const ClusterTree& coarser : part.drafts) {
-        if (float(tree->clustering->elementCount) * pixelsPerTriangle > area)
+        if (float(tree->clustering->elementCount) * pixelsEach > area)
             tree = &coarser;
     }
     return *tree;
@@ -79,11 +79,9 @@ void Traversal::drawSolid(const Pass& pass, std::span<const DrawList::Entry> row
 }
 
 void Traversal::drawBlended() {
-    std::ranges::stable_sort(m_blended, {}, &Visit::depth);
-    for (const Visit& visit : m_blended) {
-        m_waiting.push_back(visit);
-        openWaiting(0);
-    }
+    m_waiting.swap(m_blended);
+    std::make_heap(m_waiting.begin(), m_waiting.end());
+    openWaiting(0);
     resolvePending(m_tile);
 }
 

@@ -23,7 +23,7 @@ public:
     /// Draws the opaque and cut-out parts of the instances that are outlined, or of those that are not, and notes
     /// their blended parts.
     void drawSolid(const Pass& pass, std::span<const DrawList::Entry> row, bool outlined);
-    /// Draws the parts that were noted, farthest first.
+    /// Draws the parts that were noted.
     void drawBlended();
     /// Whether a simplified mesh has been drawn since this was last asked.
     bool takeDrewDrafts() { return std::exchange(m_drewDrafts, false); }
