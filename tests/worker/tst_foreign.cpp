@@ -274,6 +274,13 @@ private Q_SLOTS:
             scene.names, [](const std::string& name) { return name.starts_with('<') || name.starts_with('$'); }));
     }
 
+    void saysWhenAssimpReadsLittleOrNothing() {
+        const Imported irrlicht = load(testModel("IRR/box.irr"));
+        QVERIFY(!irrlicht.evaluation || irrlicht.evaluation->triangleCount() > 0);
+        QVERIFY(find(load(testModel("BLEND/CubeHierarchy_248.blend")).diagnostics, Code::IgnoredData));
+        QVERIFY(isRefused(load(m_scratch.write("a.blend", "BLENDER-v304REND")), Code::UnsupportedFormat, "too new"));
+    }
+
     void decodesRawTexels() {
         OPEN(testModel("MDL/MDL (HL1)/chrome_sphere.mdl"));
         QVERIFY(decodeImage(scene.images[0]));

@@ -197,7 +197,14 @@ private:
 Scene readOther(Job& job) {
     const Conventions conventions = conventionsOf(job);
     const AiScenePtr source = importWithAssimp(job, conventions.content, conventions.steps);
-    return Converter(*source, conventions, job).convert();
+    Scene scene = Converter(*source, conventions, job).convert();
+    // Assimp's reader for Irrlicht scenes, for one, succeeds without reading anything.
+    if (scene.nodeCount() == 0)
+        fail(Code::UnsupportedFormat, tr("Nothing could be read from {}. Export it in another format.", job.fileName));
+    if (conventions.isBlend)
+        job.warn(Code::IgnoredData, tr("Objects and modifiers of a .blend file may be missing or misplaced. For a "
+                                       "faithful scene, export it from Blender as glTF or FBX."));
+    return scene;
 }
 
 } // namespace cgscene::worker
