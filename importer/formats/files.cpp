@@ -4,9 +4,10 @@
 #include "scene/diagnostic.h"
 #include "scene/parallel.h"
 
-#include <QCoreApplication>
-#include <QFile>
 #include <QStringDecoder>
+
+#include <fstream>
+#include <random>
 
 namespace cgscene {
 namespace {
@@ -28,28 +29,24 @@ Bytes readFile(const Path& path) {
         fail(Code::TooLarge, tr("{} is larger than the limit of {} GiB.", path.string(), capacity::fileBytes >> 30));
     Buffer<char> content(size + readPadding);
     parallelFor(size, std::size_t(8) << 20, [&](qint64 begin, qint64 end) {
-        QFile file(path);
-        if (!file.open(QFile::ReadOnly | QFile::Unbuffered))
-            fail(Code::MissingFile, tr("Cannot read {}: {}.", path.string(), file.errorString().toStdString()));
-        if (!file.seek(begin) || file.read(content.data() + begin, end - begin) != end - begin)
+        std::ifstream file(path, std::ios::binary);
+        if (!file)
+            fail(Code::MissingFile, tr("Cannot read {}: {}.", path.string(), std::generic_category().message(errno)));
+        if (!file.seekg(begin).read(content.data() + begin, end - begin))
             fail(Code::Malformed, tr("{} could not be read to its end. Is it still being saved?", path.string()));
     });
     return padded(std::move(content), size);
 }
 
 void replaceFile(const Path& path, std::string_view content) {
-    const Path partial = path.string() + fmt::format(".{}.partial", QCoreApplication::applicationPid());
-    QFile file(partial);
-    std::error_code error;
-    const bool written = file.open(QFile::WriteOnly | QFile::NewOnly) &&
-                         file.write(content.data(), std::ssize(content)) == std::ssize(content) && file.flush();
-    if (written)
-        std::filesystem::rename(partial, path, error);
-    if (written && !error)
+    const Path partial = path.parent_path() / fmt::format(".cgscene-{:x}.partial", std::random_device()());
+    std::ofstream file(partial, std::ios::binary);
+    file.write(content.data(), std::ssize(content));
+    file.close();
+    if (file && std::rename(partial.c_str(), path.c_str()) == 0)
         return;
-    const std::string why = written ? error.message() : file.errorString().toStdString();
-    if (file.isOpen())
-        file.remove();
+    const std::string why = std::generic_category().message(errno);
+    std::remove(partial.c_str());
     fail(Code::WriteFailed, tr("Cannot write {}: {}.", path.string(), why));
 }
 

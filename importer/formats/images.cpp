@@ -1,5 +1,6 @@
 #include "images.h"
 
+#include "imagekinds.h"
 #include "scene/capacity.h"
 #include "scene/parallel.h"
 
@@ -13,45 +14,6 @@
 
 namespace cgscene {
 namespace {
-
-using namespace std::string_view_literals;
-
-enum class Decoder { Qt, Stb, None };
-
-struct ImageKind {
-    std::string_view signature;
-    std::string_view mimeType;
-    std::string_view extension;
-    Decoder decoder;
-    std::size_t offset = 0;
-};
-
-// Qt reads only a rare kind of TGA, and no PSD or HDR. TGA has no signature, so it comes last.
-constexpr ImageKind kinds[] = {
-    {"\x89PNG", "image/png", "png", Decoder::Qt},
-    {"\xFF\xD8\xFF", "image/jpeg", "jpg", Decoder::Qt},
-    {"WEBP", "image/webp", "webp", Decoder::Qt, 8},
-    {"II*\0"sv, "image/tiff", "tif", Decoder::Qt},
-    {"MM\0*"sv, "image/tiff", "tif", Decoder::Qt},
-    {"GIF8", "image/gif", "gif", Decoder::Qt},
-    {"BM", "image/bmp", "bmp", Decoder::Qt},
-    {"P5", "image/x-portable-graymap", "pgm", Decoder::Qt},
-    {"P6", "image/x-portable-pixmap", "ppm", Decoder::Qt},
-    {"8BPS", "image/vnd.adobe.photoshop", "psd", Decoder::Stb},
-    {"#?R", "image/vnd.radiance", "hdr", Decoder::Stb},
-    {"\xABKTX 20", "image/ktx2", "ktx2", Decoder::None},
-    {"DDS |", "image/vnd-ms.dds", "dds", Decoder::None},
-    {"v/1\x01", "image/x-exr", "exr", Decoder::None},
-    {"ftypavif", "image/avif", "avif", Decoder::None, 4},
-    {"", "image/x-tga", "tga", Decoder::Stb},
-};
-
-const ImageKind& kindOf(const Bytes& encoded) {
-    const std::string_view bytes = viewOf(encoded);
-    return *std::ranges::find_if(kinds, [&](const ImageKind& kind) {
-        return bytes.substr(std::min(kind.offset, bytes.size())).starts_with(kind.signature);
-    });
-}
 
 struct QtReader {
     explicit QtReader(const Bytes& encoded) {
@@ -71,9 +33,12 @@ int stbLength(const Bytes& encoded) {
 
 /// Empty if the header cannot be read.
 QSize sizeOf(const Bytes& encoded) {
-    if (kindOf(encoded).decoder == Decoder::Qt)
-        return QtReader(encoded).reader.size();
     QSize size;
+    if (kindOf(encoded).decoder == Decoder::Qt) {
+        // A BMP that is stored top down declares a negative height.
+        size = QtReader(encoded).reader.size();
+        return {size.width(), std::abs(std::max(size.height(), -INT_MAX))};
+    }
     int channels = 0;
     const bool read = kindOf(encoded).decoder == Decoder::Stb &&
                       stbi_info_from_memory(encoded.as<stbi_uc>().data(), stbLength(encoded), &size.rwidth(),
@@ -140,22 +105,6 @@ std::string imageType(const Bytes& encoded) {
     const ImageKind& kind = kindOf(encoded);
     const bool certain = kind.signature.size() > 3 || kind.extension == "jpg";
     return certain || !sizeOf(encoded).isEmpty() ? std::string(kind.mimeType) : std::string();
-}
-
-std::string imageExtension(std::string_view mimeType) {
-    const ImageKind* kind = std::ranges::find(kinds, mimeType, &ImageKind::mimeType);
-    return kind == std::end(kinds) ? "bin" : std::string(kind->extension);
-}
-
-std::string imageFileName(const Image& image) {
-    QString stem = QString::fromStdString(image.path.empty() ? image.name : image.path);
-    stem = stem.replace('\\', '/').section('/', -1);
-    if (const qsizetype dot = stem.lastIndexOf('.'); dot > 0 && stem.size() - dot <= 5 && stem.back().isLetter())
-        stem.truncate(dot);
-    // Spaces too, since OBJ and COLLADA readers disagree on them.
-    for (QChar& c : stem)
-        c = c.isLetterOrNumber() || c == '-' ? c : '_';
-    return (stem.isEmpty() ? "texture" : stem.left(60).toStdString()) + "." + imageExtension(image.mimeType);
 }
 
 std::shared_ptr<const Pixels> decodeImage(const Image& image) {

@@ -93,6 +93,7 @@ private Q_SLOTS:
             QVERIFY2(picture.save(&buffer, type, 100), type);
             files.push_back(buffer.data().toStdString());
         }
+        files.push_back(std::string(files[3]).replace(22, 4, "\xFC\xFF\xFF\xFF")); // the BMP, stored top down
         for (const std::string& file : files) {
             const Image image{.mimeType = imageType(toBytes(file)), .encoded = toBytes(file)};
             const auto pixels = decodeImage(asPngOrJpeg(image));
@@ -110,6 +111,11 @@ private Q_SLOTS:
         QCOMPARE(diagnostics.at(0).code, Code::UndecodableTexture);
         QCOMPARE(diagnostics.at(1).code, Code::TooLarge);
         QVERIFY(!decodeImage(scene.images[0]) && !decodeImage(scene.images[1]));
+    }
+
+    void namesNeedNotBeUtf8() {
+        m_scratch.write("job/models/caf\xE9.png", png(6));
+        QVERIFY(viewOf(resources().loadImage("caf\xE9.png").encoded) == png(6));
     }
 
     void relinksFromAFolder() {

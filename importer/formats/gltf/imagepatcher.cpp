@@ -1,4 +1,5 @@
 #include "formats/images.h"
+#include "schema.h"
 #include "writers.h"
 
 #include <set>
@@ -58,6 +59,10 @@ void dropImages(const std::set<std::int64_t>& images, Document& document) {
 }
 
 } // namespace
+
+Image asGltfImage(const Image& image) {
+    return extensionFor(image.mimeType) ? image : asPngOrJpeg(image);
+}
 
 void patchImages(const Scene& scene, const Source& source, Document& document) {
     std::set<std::int64_t> missing;

@@ -1,5 +1,5 @@
 #include "container.h"
-#include "formats/images.h"
+
 #include "schema.h"
 #include "writers.h"
 
@@ -8,11 +8,6 @@
 namespace cgscene::gltf {
 namespace {
 
-const ImageExtension* extensionFor(std::string_view mimeType) {
-    const auto* found = std::ranges::find(imageExtensions, mimeType, &ImageExtension::mimeType);
-    return found == imageExtensions.end() ? nullptr : found;
-}
-
 template <class T>
 T fraction(const T& value) {
     return glm::clamp(value, T(0), T(1));
@@ -20,19 +15,15 @@ T fraction(const T& value) {
 
 } // namespace
 
-Image asGltfImage(const Image& image) {
-    return extensionFor(image.mimeType) ? image : asPngOrJpeg(image);
-}
-
-MaterialWriter::MaterialWriter(const Scene& scene, bool verbatim, Document& document)
-    : m_scene(scene), m_verbatim(verbatim), m_document(document) {}
+MaterialWriter::MaterialWriter(const Scene& scene, ImageFilter filter, Document& document)
+    : m_scene(scene), m_filter(filter), m_document(document) {}
 
 int MaterialWriter::textureIndex(const Texture& texture) {
     const auto [known, isNew] = m_textures.try_emplace({texture.image, texture.wrapU, texture.wrapV, texture.nearest});
     if (!isNew)
         return known->second;
     if (!m_images.contains(texture.image)) {
-        const Image image = m_verbatim ? m_scene.images[texture.image] : asGltfImage(m_scene.images[texture.image]);
+        const Image image = m_filter ? m_filter(m_scene.images[texture.image]) : m_scene.images[texture.image];
         JsonEdit element;
         if (!image.name.empty())
             element["name"].set(image.name);
@@ -63,7 +54,7 @@ int MaterialWriter::textureIndex(const Texture& texture) {
 
 void MaterialWriter::writeTexture(JsonWriter& json, std::string_view key, const Texture& texture,
                                   std::string_view strengthKey) {
-    if (!texture || (m_scene.images[texture.image].missing() && !m_verbatim))
+    if (!texture || (m_scene.images[texture.image].missing() && m_filter))
         return;
     json.key(key).beginObject().field("index", textureIndex(texture)).field("texCoord", texture.uvSet, 0);
     if (!strengthKey.empty())

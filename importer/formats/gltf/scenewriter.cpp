@@ -1,3 +1,4 @@
+#include "gltf.h"
 #include "scene/hierarchy.h"
 #include "schema.h"
 #include "writers.h"
@@ -8,8 +9,8 @@ namespace {
 /// Writes a whole scene, with only the resources that its nodes use, in the scene's order.
 class SceneWriter {
 public:
-    SceneWriter(const Scene& scene, bool verbatim, const Progress& progress, Document& document)
-        : m_scene(scene), m_progress(progress), m_document(document), m_materials(scene, verbatim, document),
+    SceneWriter(const Scene& scene, ImageFilter filter, const Progress& progress, Document& document)
+        : m_scene(scene), m_progress(progress), m_document(document), m_materials(scene, filter, document),
           m_children(*scene.parents) {}
 
     void write() {
@@ -167,8 +168,14 @@ private:
 
 } // namespace
 
-void writeScene(const Scene& scene, bool verbatim, const Progress& progress, Document& document) {
-    SceneWriter(scene, verbatim, progress, document).write();
+void writeScene(const Scene& scene, ImageFilter filter, const Progress& progress, Document& document) {
+    SceneWriter(scene, filter, progress, document).write();
 }
 
 } // namespace cgscene::gltf
+
+void cgscene::encodeGlb(const Scene& scene, const Sink& write) {
+    gltf::Document document(nullptr);
+    gltf::writeScene(scene, nullptr, {}, document);
+    document.write(write);
+}

@@ -37,4 +37,13 @@ constexpr std::array<ImageExtension, 4> imageExtensions{{{"EXT_texture_webp", "i
                                                          {"MSFT_texture_dds", "image/vnd-ms.dds"},
                                                          {"EXT_texture_avif", "image/avif"}}};
 
+/// Null for any other type.
+inline const ImageExtension* extensionFor(std::string_view mimeType) {
+    for (const ImageExtension& extension : imageExtensions) {
+        if (extension.mimeType == mimeType)
+            return &extension;
+    }
+    return nullptr;
+}
+
 } // namespace cgscene::gltf

@@ -11,7 +11,7 @@ void writeDocument(const WriteContext& context, const WriteContext* sideFiles) {
     if (source)
         gltf::patchScene(scene, *source, document);
     else
-        gltf::writeScene(scene, false, context.progress, document);
+        gltf::writeScene(scene, gltf::asGltfImage, context.progress, document);
     context.progress.reach(0.5);
     document.write(context.write);
 }
@@ -24,12 +24,6 @@ void writeGlb(const WriteContext& context) {
 
 void writeGltf(const WriteContext& context) {
     writeDocument(context, &context);
-}
-
-void encodeGlb(const Scene& scene, const Sink& write) {
-    gltf::Document document(nullptr);
-    gltf::writeScene(scene, true, {}, document);
-    document.write(write);
 }
 
 } // namespace cgscene

@@ -5,8 +5,11 @@
 /// The parts of the glTF writer.
 namespace cgscene::gltf {
 
-/// Fills an empty document. `verbatim` keeps images as they are, missing ones included.
-void writeScene(const Scene& scene, bool verbatim, const Progress& progress, Document& document);
+/// Makes an image fit for the file.
+using ImageFilter = Image (*)(const Image&);
+
+/// Fills an empty document. Without a filter, images stay as they are, missing ones included.
+void writeScene(const Scene& scene, ImageFilter filter, const Progress& progress, Document& document);
 
 /// Changes a source's document to match the scene, and nothing else in it.
 void patchScene(const Scene& scene, const Source& source, Document& document);
@@ -21,7 +24,7 @@ void repack(const Source& source, std::span<const int> deletedMeshes, Document& 
 /// Writes materials, and the textures and images that they use, as they are asked for.
 class MaterialWriter {
 public:
-    MaterialWriter(const Scene& scene, bool verbatim, Document& document);
+    MaterialWriter(const Scene& scene, ImageFilter filter, Document& document);
     /// The document's index for one of the scene's materials.
     int indexOf(int material);
 
@@ -31,7 +34,7 @@ private:
     int textureIndex(const Texture& texture);
 
     const Scene& m_scene;
-    bool m_verbatim;
+    ImageFilter m_filter;
     Document& m_document;
     std::map<int, int> m_materials;
     std::map<int, std::pair<int, std::string>> m_images; ///< The index and MIME type as written.
