@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# run.sh TARGET [SECONDS]: fuzzes one parser, seeded from the project's own cases. Build the asan preset first.
+# What it finds lands in build-asan/fuzz/TARGET-found; once mended, an input belongs in tests/fuzz/found/TARGET.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+target=$1
+corpus=build-asan/fuzz/$target
+mkdir -p "$corpus" "$corpus-found"
+
+case $target in
+cgscene) seeds='.*\.(txt|cgscene)' ;;
+gltf) seeds='.*\.(gltf|glb)' ;;
+fbx) seeds='.*\.fbx' ;;
+graphs) seeds='.*\.(dae|x3d|3mf)|.*-v1\.gltf' ;;
+flat) seeds='.*\.(obj|stl|ply)' ;;
+replies) seeds='.*\.glb' ;;
+*) echo "TARGET is one of cgscene, gltf, fbx, graphs, flat and replies." >&2 && exit 2 ;;
+esac
+find tests/cases tests/fuzz/seeds -regextype egrep -iregex "$seeds" -size -64k -exec cp {} "$corpus" \;
+
+scratch=$(mktemp -d -p /dev/shm)
+trap 'rm -rf "$scratch"' EXIT
+mkdir "$scratch/work"
+FUZZ_TARGET=$target FUZZ_FOLDER=$scratch/work build-asan/bin/cgscene-fuzz "$corpus" -artifact_prefix="$corpus-found/" \
+    -print_funcs=0 -dict=tests/fuzz/words.dict -max_total_time="${2:-600}" -max_len=16384 -timeout=20 -malloc_limit_mb=1024 -rss_limit_mb=4096
