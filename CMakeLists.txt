@@ -26,7 +26,8 @@ add_compile_definitions(QT_NO_KEYWORDS)
 
 find_program(CCACHE ccache)
 if(CCACHE)
-    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+    # With relative paths, checkouts share their cache.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
 endif()
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets Concurrent)
@@ -38,6 +39,7 @@ find_package(glm REQUIRED)
 add_subdirectory(importer)
 add_subdirectory(viewer)
 add_subdirectory(plugin)
+add_subdirectory(packaging)
 if(BUILD_TESTING)
     enable_testing()
     add_subdirectory(tests)

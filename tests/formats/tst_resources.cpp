@@ -116,6 +116,7 @@ private Q_SLOTS:
     void namesNeedNotBeUtf8() {
         m_scratch.write("job/models/caf\xE9.png", png(6));
         QVERIFY(viewOf(resources().loadImage("caf\xE9.png").encoded) == png(6));
+        std::filesystem::remove(m_scratch.path("job/models/caf\xE9.png"));
     }
 
     void relinksFromAFolder() {

@@ -123,7 +123,7 @@ struct Picture {
 };
 
 std::vector<Picture> renderAll(const EvaluationPtr& evaluation, const std::vector<Camera>& cameras,
-                               const RenderOptions& options, const std::string& pattern) {
+                               const RenderOptions& options, const std::string& pattern, bool ppm) {
     Renderer renderer;
     renderer.setScene(evaluation);
     Frame frame;
@@ -136,9 +136,8 @@ std::vector<Picture> renderAll(const EvaluationPtr& evaluation, const std::vecto
         std::string file = pattern;
         if (const std::size_t mark = file.rfind("%d"); mark != std::string::npos)
             file.replace(mark, 2, std::to_string(pictures.size()));
-        replaceFile(file, viewOf(extensionOf(file) == "ppm"
-                                     ? encodePpm(frame)
-                                     : encodePng({frame.size.x, frame.size.y, {frame.rgba, nullptr}})));
+        replaceFile(file,
+                    viewOf(ppm ? encodePpm(frame) : encodePng({frame.size.x, frame.size.y, {frame.rgba, nullptr}})));
         pictures.push_back({file, elapsed.count()});
     }
     return pictures;
@@ -146,7 +145,9 @@ std::vector<Picture> renderAll(const EvaluationPtr& evaluation, const std::vecto
 
 Status render(const Arguments& arguments) {
     const Given& output = arguments.required("output");
-    if (extensionOf(output.text) != "png" && extensionOf(output.text) != "ppm")
+    const std::string type = arguments.has("type") ? arguments.find("type")->choice({"png", "ppm"}) == 0 ? "png" : "ppm"
+                                                   : extensionOf(output.text);
+    if (type != "png" && type != "ppm")
         output.refuse(tr("a .png or .ppm file"));
     Report report(arguments, arguments.files[0]);
     return report.run([&] {
@@ -155,7 +156,8 @@ Status render(const Arguments& arguments) {
         const std::vector<Camera> cameras = camerasOf(*imported.evaluation, arguments, options);
         if (cameras.size() > 1 && output.text.find("%d") == std::string::npos)
             output.refuse(tr("%d in its name, for the numbers of {} pictures", cameras.size()));
-        const std::vector<Picture> pictures = renderAll(imported.evaluation, cameras, options, output.text);
+        const std::vector<Picture> pictures =
+            renderAll(imported.evaluation, cameras, options, output.text, type == "ppm");
         report.json().key("frames").beginArray();
         for (const Picture& picture : pictures) {
             report.json()
@@ -174,6 +176,7 @@ Status render(const Arguments& arguments) {
 
 Command renderCommand() {
     const Options own{{"output", "OUT", tr("A .png or .ppm file; %d is the picture's number from 0."), "o"},
+                      {"type", "png|ppm", tr("For an OUT with another ending.")},
                       {"size", "WxH", tr("In pixels; 1280x720 by default.")},
                       {"samples", "1|4", tr("4 smooths the edges.")},
                       {"background", "COLOR", tr("'#rrggbb', or transparent.")},
