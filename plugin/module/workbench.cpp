@@ -26,6 +26,7 @@
 #include <QMimeData>
 #include <QProgressBar>
 #include <QSaveFile>
+#include <QScreen>
 #include <QStackedWidget>
 #include <QStatusBar>
 #include <QToolButton>
@@ -70,8 +71,8 @@ Workbench::Workbench(SceneDocument& document, QWidget* parent)
     m_defaultLayout = saveState();
     const Settings settings;
     restoreState(settings.value("workbench/layout").toByteArray());
-    if (!parent)
-        restoreGeometry(settings.value("workbench/geometry").toByteArray());
+    if (!parent && !restoreGeometry(settings.value("workbench/geometry").toByteArray()))
+        resize(Workbench::sizeHint().boundedTo(screen()->availableSize() * 0.92));
     m_comparisonDock->hide();
 
     new FileWatch(document, *m_notices, this);

@@ -13,6 +13,7 @@ add_dependencies(cgscene_testhost cgscene_plugin)
 foreach(suite sdk viewport panels workbench)
     cgscene_test(${suite} cgscene_testhost)
 endforeach()
+cgscene_test(thinning cgscene_widgets)
 add_dependencies(tst_sdk other_version_plugin import-host preview-host cgscene-viewer)
 
 add_executable(measure-window EXCLUDE_FROM_ALL measure.cpp)

@@ -47,14 +47,19 @@ double timed(const Host& host, bool awaitsFrame, const std::function<void()>& ac
     return double(clock.nsecsElapsed()) / 1e6;
 }
 
-double medianToScreen(const Host& host, const std::function<void(int)>& act) {
-    std::array<double, 7> times{};
-    for (int round = 0; round < int(times.size()); ++round) {
+/// Each edit is followed by a plain redraw of its result, to hold it against.
+void measureEdit(const Host& host, const char* what, const std::function<void(int)>& edit) {
+    std::array<double, 7> edits{}, frames{};
+    for (int round = 0; round < int(edits.size()); ++round) {
         host.picture();
-        times[round] = timed(host, true, [&] { act(round); });
+        edits[round] = timed(host, true, [&] { edit(round); });
+        runEvents(90);
+        frames[round] = timed(host, true, [&] { host.trigger("lit"); });
     }
-    std::ranges::sort(times);
-    return times[times.size() / 2];
+    std::ranges::sort(edits);
+    std::ranges::sort(frames);
+    const double median = edits[edits.size() / 2], frame = frames[frames.size() / 2];
+    std::printf("100,000 nodes, %-9s on the screen in one frame (%.1f ms) %+.1f ms\n", what, frame, median - frame);
 }
 
 void measureOrbit(const QString& file) {
@@ -81,7 +86,7 @@ void measureOrbit(const QString& file) {
     const int later = frames / 3;
     send(QEvent::MouseButtonRelease, x);
     host.picture();
-    runEvents(200);
+    runEvents(1000);
     const std::clock_t busy = std::clock();
     runEvents(1000);
     std::printf("%-16s %3d frames in the first second, then %3d a second; idle CPU %.1f ms a second\n",
@@ -94,20 +99,16 @@ void measureEdits() {
     fillScreen(host);
     sdk::Document& document = *host.document;
     document.setSelection({1});
-    const auto report = [&](const char* what, const std::function<void(int)>& act) {
-        std::printf("100,000 nodes, %-12s %5.1f ms to the screen\n", what, medianToScreen(host, act));
-    };
-    report("frame alone", [&](int) { host.trigger("frameAll"); });
-    report("move", [&](int) {
+    measureEdit(host, "move", [&](int) {
         sdk::Matrix local = host.scene()->node(1).local;
         local(1, 3) += 0.1;
         document.setLocal(1, local);
     });
-    report("undo", [&](int) { document.undoStack()->undo(); });
-    report("rename", [&](int round) { document.rename(1, QString::number(round)); });
-    report("reparent", [&](int round) { document.reparent({1}, 2 + round % 2); });
-    report("group", [&](int) { host.trigger("group"); });
-    report("delete", [&](int round) { document.remove({50'000 + round}); });
+    measureEdit(host, "undo", [&](int) { document.undoStack()->undo(); });
+    measureEdit(host, "rename", [&](int round) { document.rename(1, QString::number(round)); });
+    measureEdit(host, "reparent", [&](int round) { document.reparent({1}, 2 + round % 2); });
+    measureEdit(host, "group", [&](int) { host.trigger("group"); });
+    measureEdit(host, "delete", [&](int round) { document.remove({50'000 + round}); });
 }
 
 void measureOutliner(const char* shape, int fanOut) {

@@ -74,6 +74,7 @@ QWidget* Inspector::makeForm() {
     connect(m_name, &QLineEdit::editingFinished, this, [this] {
         if (m_node >= 0 && m_name->isModified())
             Q_EMIT m_stage.editRequested(renameEdit(m_node, m_name->text()));
+        m_name->setModified(false);
         refresh();
     });
 
@@ -101,9 +102,11 @@ QWidget* Inspector::makeForm() {
 
 void Inspector::refresh() {
     const std::vector<int>& selection = m_stage.selection();
-    m_node = selection.size() == 1 ? selection.front() : -1;
+    const int before = std::exchange(m_node, selection.size() == 1 ? selection.front() : -1);
     if (m_node >= 0) {
-        showText(*m_name, toQt(m_stage.rest()->scene().names[m_node]));
+        // A clip that is playing must not take away a name half typed.
+        if (m_node != before || !m_name->isModified() || !m_stage.isPosed())
+            showText(*m_name, toQt(m_stage.rest()->scene().names[m_node]));
         showNumbers();
         m_title->setText(tr("Choose the rest pose to change these numbers."));
     } else {

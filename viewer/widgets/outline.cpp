@@ -3,21 +3,28 @@
 #include "scene/hierarchy.h"
 
 #include <algorithm>
-#include <memory_resource>
+#include <bit>
+#include <ranges>
 #include <unordered_map>
 
 namespace cgscene {
 namespace {
 
+/// In a flat table: it runs after every rename, and a node-based map takes ten times as long.
 std::vector<bool> findDuplicates(const Column<std::string>& names) {
-    std::pmr::monotonic_buffer_resource memory;
-    std::pmr::unordered_map<std::string_view, int> firstUses(names.size(), &memory);
+    std::vector<int> firstUses(std::bit_ceil(2 * std::size_t(names.size())), -1);
+    const std::size_t mask = firstUses.size() - 1;
     std::vector<bool> duplicates(names.size());
-    for (int node = 0; node < names.size(); ++node) {
+    for (int node = 0; node < int(duplicates.size()); ++node) {
         if (names[node].empty())
             continue;
-        if (const auto [first, isNew] = firstUses.try_emplace(names[node], node); !isNew)
-            duplicates[node] = duplicates[first->second] = true;
+        std::size_t slot = std::hash<std::string>()(names[node]) & mask;
+        while (firstUses[slot] >= 0 && names[firstUses[slot]] != names[node])
+            slot = (slot + 1) & mask;
+        if (firstUses[slot] < 0)
+            firstUses[slot] = node;
+        else
+            duplicates[node] = duplicates[firstUses[slot]] = true;
     }
     return duplicates;
 }
@@ -39,10 +46,10 @@ void Outline::updateTree(const Evaluation& evaluation) {
         if (m_meshIndices[node] >= 0)
             ++m_meshUses[m_meshIndices[node]];
     }
-    for (auto node = m_order.rbegin(); node != m_order.rend(); ++node) {
-        if (const int parent = m_parents[*node]; parent >= 0) {
-            m_entries[parent].size += m_entries[*node].size;
-            m_entries[parent].triangles += m_entries[*node].triangles;
+    for (const int node : std::views::reverse(m_order)) {
+        if (const int parent = m_parents[node]; parent >= 0) {
+            m_entries[parent].size += m_entries[node].size;
+            m_entries[parent].triangles += m_entries[node].triangles;
         }
     }
 }

@@ -5,11 +5,9 @@
 #include "scene/parallel.h"
 
 #include <QLocale>
-#include <QStringDecoder>
-#include <QStringMatcher>
-#include <QVarLengthArray>
 
 #include <algorithm>
+#include <ranges>
 
 namespace cgscene {
 namespace {
@@ -31,6 +29,27 @@ QString shortCount(std::int64_t count) {
         return QObject::tr("%1 M").arg(locale.toString(double(count) / 1e6, 'f', 1));
     return count > 0 ? locale.toString(qlonglong(count)) : QString();
 }
+
+/// Whether a name has some text in it, in any letter case. Most searches are ASCII, and need no name decoded.
+class TextSearch {
+public:
+    explicit TextSearch(const QString& text)
+        : m_text(text), m_lower(text.toLower().toStdString()), m_isAscii(std::ssize(m_lower) == text.size()) {}
+
+    bool operator()(const std::string& name) const {
+        if (!m_isAscii)
+            return toQt(name).contains(m_text, Qt::CaseInsensitive);
+        const auto lower = [](char letter) {
+            return letter >= 'A' && letter <= 'Z' ? char(letter + 'a' - 'A') : letter;
+        };
+        return !std::ranges::search(name, m_lower, {}, lower).empty();
+    }
+
+private:
+    QString m_text;
+    std::string m_lower;
+    bool m_isAscii;
+};
 
 } // namespace
 
@@ -89,15 +108,9 @@ void OutlineModel::search() {
         return;
     const Evaluation& evaluation = *m_stage.rest();
     const Scene& scene = evaluation.scene();
-    const QStringMatcher matcher(m_text, Qt::CaseInsensitive);
+    const TextSearch hasText(m_text);
     m_found.assign(scene.nodeCount(), 0);
     const auto searchRun = [&](std::size_t first, std::size_t end) {
-        QStringDecoder decoder(QStringDecoder::Utf8, QStringDecoder::Flag::Stateless);
-        QVarLengthArray<QChar> letters;
-        const auto hasText = [&](const std::string& name) {
-            letters.resize(decoder.requiredSpace(qsizetype(name.size())));
-            return matcher.indexIn(QStringView(letters.data(), decoder.appendToBuffer(letters.data(), name))) >= 0;
-        };
         for (int node = int(first); node < int(end); ++node) {
             if (m_badge && !m_stage.outline().has(evaluation, node, *m_badge))
                 continue;
@@ -107,10 +120,9 @@ void OutlineModel::search() {
         }
     };
     inArena([&] { parallelFor(m_found.size(), 16384, searchRun); });
-    const std::span<const int> order = evaluation.order();
-    for (auto node = order.rbegin(); node != order.rend(); ++node) {
-        if (m_found[*node] != 0 && scene.parents[*node] >= 0)
-            m_found[scene.parents[*node]] |= Below;
+    for (const int node : std::views::reverse(evaluation.order())) {
+        if (m_found[node] != 0 && scene.parents[node] >= 0)
+            m_found[scene.parents[node]] |= Below;
     }
     m_expandedInFilter.assign(m_found.size(), 1);
 }
@@ -173,7 +185,8 @@ void OutlineModel::setFilter(const QString& text, std::optional<Badge> badge) {
 
 std::vector<int> OutlineModel::matchingNodes() const {
     std::vector<int> nodes;
-    for (int node = 0; node < m_parents.size(); ++node) {
+    nodes.reserve(m_rows.size());
+    for (int node = 0, count = m_parents.size(); node < count; ++node) {
         if (matches(node))
             nodes.push_back(node);
     }

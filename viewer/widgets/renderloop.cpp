@@ -2,6 +2,7 @@
 
 #include "display.h"
 #include "task.h"
+#include "thinning.h"
 
 #include <QElapsedTimer>
 
@@ -14,7 +15,10 @@ Picture drawShot(Renderer& renderer, Frame& frame, Shot shot) {
         renderer.setGhost(picture.shot.ghost);
         QElapsedTimer clock;
         clock.start();
-        renderer.render(picture.shot.camera, picture.shot.options, frame);
+        RenderOptions options = picture.shot.options;
+        if (options.draft)
+            options.hidden = thinnedOut(*picture.shot.scene, picture.shot.camera, options);
+        renderer.render(picture.shot.camera, options, frame);
         // Converted here to what the screen takes, so that painting is a plain copy.
         const auto* bytes = reinterpret_cast<const uchar*>(frame.rgba.data());
         picture.image =

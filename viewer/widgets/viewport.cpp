@@ -55,7 +55,7 @@ Viewport::Viewport(Stage& stage) : m_stage(stage), m_loop([this](const Picture& 
 void Viewport::setLook(const Look& look) {
     const bool figureArrives = look.figure && !m_look.figure;
     m_look = look;
-    if (figureArrives)
+    if (figureArrives || (m_framesAll && m_picture.image.isNull()))
         frameAll();
     else
         draw(Quality::Exact);
@@ -94,8 +94,16 @@ void Viewport::fitAll() {
     Box box = m_stage.visibleBox();
     if (m_look.figure && m_stage.shown())
         box.add(figureBox(m_stage.rest()->sceneBox()));
-    if (!box.empty())
-        m_orbit = Orbit(m_orbit.camera().framing(box, aspect()), box);
+    if (box.empty())
+        return;
+    // The vertices fill the picture better than their box does, if it is not shown and they are few enough to be quick.
+    const Evaluation& scene = *m_stage.shown();
+    const Overlays& overlays = m_look.overlays;
+    const bool byVertices = box == scene.sceneBox() && !overlays.instanceBoxes && !overlays.subtreeBoxes &&
+                            !overlays.tightBoxes && scene.triangleCount() < 300'000;
+    const Camera& camera = m_orbit.camera();
+    inArena(
+        [&] { m_orbit = Orbit(byVertices ? camera.framing(scene, aspect()) : camera.framing(box, aspect()), box); });
 }
 
 void Viewport::frameAll() {
