@@ -74,9 +74,9 @@ private Q_SLOTS:
     }
 
     void unlitTexelsComeOutAsTheyAre() {
-        std::vector<Color> texels;
+        std::vector<Color> texels(256);
         for (int i = 0; i < 256; ++i)
-            texels.emplace_back(i, 255 - i, i * 7, 255);
+            texels[i] = {i, 255 - i, i * 7, 255};
         QVERIFY(std::ranges::equal(draw(pictured({}, 16, texels), frontView(), onBlack(16)).rgba, texels));
     }
 
@@ -98,9 +98,9 @@ private Q_SLOTS:
         QCOMPARE(pixelAt(draw(pictured({.wrapU = Wrap::Clamp}, 2, {black, white}), frontView()), {0, 0}), black);
 
         // From afar, a fine checker gives off half the light.
-        std::vector<Color> checker;
-        for (int i = 0; i < 255 * 100; ++i)
-            checker.push_back(i % 2 ? white : black);
+        std::vector<Color> checker(255 * 100);
+        for (int i = 0; i < checker.size(); ++i)
+            checker[i] = i % 2 ? white : black;
         for (const Color& color : draw(pictured({}, 255, checker), frontView(), onBlack(23)).rgba)
             QCOMPARE_LE(distance(color, {188, 188, 188, 255}), 1);
     }

@@ -259,8 +259,21 @@ private Q_SLOTS:
         QCOMPARE(check(), 0);
     }
 
+    void draftsAreCloseAndOnlyOnRequest_data() {
+        QTest::addColumn<bool>("asPoints");
+        QTest::newRow("triangles") << false;
+        QTest::newRow("points") << true;
+    }
+
     void draftsAreCloseAndOnlyOnRequest() {
-        const Scene scene = crowd(10, 100);
+        QFETCH(bool, asPoints);
+        Scene scene = crowd(10, 100);
+        if (asPoints) {
+            const Array<glm::vec3> positions = ball(100).positions;
+            const Primitive cloud{
+                .topology = Topology::Points, .indices = sequentialIndices(positions.size()), .positions = positions};
+            scene.meshes.edit()[0] = makeMesh({.primitives = {cloud}});
+        }
         const Camera camera = Camera::overview(*evaluate(scene), 1);
         RenderOptions options = onBlack(400);
         const Frame exact = draw(scene, camera, options);

@@ -6,7 +6,7 @@ namespace cgscene::raster {
 
 namespace {
 
-constexpr std::size_t fewestTriangles = 12;
+constexpr std::size_t fewestTriangles = 8;
 
 /// Triangles with just the vertices that they use. The simplifier's time goes with the length of the vertex array,
 /// which may be shared with many other primitives, and of which each level uses less.
@@ -33,10 +33,12 @@ std::vector<std::uint32_t> simplified(std::span<const glm::vec3> positions, std:
     std::vector<std::uint32_t> result(indices.size());
     std::size_t count = 0;
     if (!isLarge) {
+        // As a share of the mesh's size. The coarsest levels are drawn only a few pixels wide.
+        const float error = std::max(0.1F, 16.0F / float(target));
         count = meshopt_simplify(result.data(), indices.data(), indices.size(), &positions[0].x, positions.size(),
-                                 sizeof(glm::vec3), target, 0.1F, 0, nullptr);
+                                 sizeof(glm::vec3), target, error, 0, nullptr);
     }
-    if (count == 0 || count > target * 2) {
+    if (count == 0 || count > target * 3 / 2) {
         count = meshopt_simplifySloppy(result.data(), indices.data(), indices.size(), &positions[0].x, positions.size(),
                                        sizeof(glm::vec3), target, 1, nullptr);
     }
@@ -65,7 +67,7 @@ std::vector<ClusterTree> draftsOf(const Part& part, const glm::vec3& pivot, cons
     std::vector<ClusterTree> drafts;
     Array<std::uint32_t> indices = part.exact.clustering->indices;
     const Topology topology = part.primitive->topology;
-    while (topology != Topology::Lines && indices.size() > 3 * 3 * fewestTriangles && !stop.stop_requested()) {
+    while (topology != Topology::Lines && indices.size() > 3 * (2 * fewestTriangles) && !stop.stop_requested()) {
         std::vector<std::uint32_t> fewer =
             topology == Topology::Points ? everyFourth(indices) : coarser(*part.primitive, indices);
         if (fewer.empty() || fewer.size() > indices.size() * 3 / 4)

@@ -23,6 +23,10 @@ const ClusterTree& draftFor(const Part& part, float area) {
     return *tree;
 }
 
+bool isWellInside(const PixelRect& inner, const PixelRect& outer) {
+    return inner.left > outer.left && inner.top > outer.top && inner.right < outer.right && inner.bottom < outer.bottom;
+}
+
 glm::mat3 scaledToUnit(const glm::dmat3& axes) {
     const glm::dvec3 sums = glm::abs(axes[0]) + glm::abs(axes[1]) + glm::abs(axes[2]);
     return axes * (1 / (sums.x + sums.y + sums.z + 1e-300));
@@ -94,8 +98,12 @@ void Traversal::enter(const Pass& pass, const DrawList::Entry& entry, const Pixe
     for (std::size_t i = 0; i < model.parts.size(); ++i) {
         const Part& part = model.parts[i];
         const ClusterTree* tree = &part.exact;
-        if (pass.useDrafts && !part.drafts.empty())
-            tree = &draftFor(part, view.footprint(clip, part.exact.nodes.back().bounds, rect, 0).area);
+        const bool isWhole = model.parts.size() == 1;
+        if (pass.useDrafts && !part.drafts.empty()) {
+            tree = &draftFor(part, isWhole && isWellInside(entry.rect, view.rect())
+                                       ? float(entry.rect.width() * entry.rect.height())
+                                       : view.footprint(clip, part.exact.nodes.back().bounds, rect, 0).area);
+        }
         const float pull = pass.pull + (part.look.hasFaces ? 0 : strokeReach);
         const auto draw = std::uint32_t(m_tile.draws.size());
         Draw& added = m_tile.draws.emplace_back();
@@ -108,7 +116,6 @@ void Traversal::enter(const Pass& pass, const DrawList::Entry& entry, const Pixe
         added.surface = &pass.stage->surface(instance, i);
         added.mirrored = isMirrored(*instance.placement);
         added.outlined = isFlagged(pass.outlined, instance.node);
-        const bool isWhole = model.parts.size() == 1;
         const std::optional<Visit> root = isWhole
                                               ? Visit{rect, entry.depth, draw, tree->root(), entry.needsClipping != 0}
                                               : visitOf(draw, tree->root());
