@@ -111,6 +111,7 @@ private Q_SLOTS:
             {{0, 0}, {5, 0}, {5, 5}, {0, 5}, {0, 2}, {3, 2}, {3, 3}, {1, 3}, {1, 4}, {4, 4}, {4, 1}, {0, 1}}};
         for (const auto& shape : shapes) {
             std::vector<glm::dvec3> polygon;
+            polygon.reserve(shape.size());
             for (const glm::dvec2& point : shape)
                 polygon.emplace_back(point.x, 0, point.y);
             for (std::size_t start = 0; start < polygon.size(); ++start) {

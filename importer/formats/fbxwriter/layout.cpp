@@ -46,9 +46,10 @@ void Layout::findJoints() {
             m_isJoint[joint] = true;
     }
     std::vector<bool> leadsToJoint = m_isJoint;
-    for (auto node = evaluation.order().rbegin(); node != evaluation.order().rend(); ++node) {
-        if (leadsToJoint[*node] && scene.parents[*node] >= 0)
-            leadsToJoint[scene.parents[*node]] = true;
+    for (std::size_t left = evaluation.order().size(); left > 0; --left) {
+        const int node = evaluation.order()[left - 1];
+        if (leadsToJoint[node] && scene.parents[node] >= 0)
+            leadsToJoint[scene.parents[node]] = true;
     }
     for (const int node : evaluation.order()) {
         if (leadsToJoint[node] && scene.parents[node] >= 0 && m_isJoint[scene.parents[node]])

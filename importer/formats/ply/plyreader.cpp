@@ -29,7 +29,7 @@ public:
         const double white = m_white == 1 && std::max({v[Red], v[Green], v[Blue]}) >= 2 ? 255 : m_white;
         const auto share = [](double value) { return value > 0 ? std::min(value, 1.0) : 0; };
         const auto linear = [&](double value) {
-            return white == 255 ? m_levels[std::size_t(share(value / 255) * 255 + 0.5)]
+            return white == 255 ? m_levels[std::lrint(share(value / 255) * 255)]
                                 : srgbToLinear(float(share(value / white)));
         };
         return {linear(v[Red]), linear(v[Green]), linear(v[Blue]), m_opaque > 0 ? share(v[Alpha] / m_opaque) : 1};
