@@ -75,6 +75,7 @@ def main() -> int:
     parser = argument_parser(__doc__)
     parser.add_argument("files", nargs="*", type=Path)
     parser.add_argument("--time", type=float, help="pose the files at this time, in seconds")
+    parser.add_argument("--animation", help="where several clips move one object: the first, which Blender plays")
     parser.add_argument("--to", nargs="+", choices=["fbx", "glb"], default=["fbx", "glb"])
     args = parser.parse_args()
     checks = [(file, args.time, extension) for file in args.files for extension in args.to] or DEFAULT_CHECKS
@@ -89,11 +90,8 @@ def main() -> int:
 
     failed = 0
     for (file, time, extension), seen in zip(checks, results):
-        source = run(args.cgscene, "info", file)
-        if time is not None:
-            # Blender plays the first clip.
-            clip = [word for first in source["animations"][:1] for word in ("--animation", first["name"])]
-            source = run(args.cgscene, "info", file, "--time", time, *clip)
+        clip = ["--animation", args.animation] if args.animation else []
+        source = run(args.cgscene, "info", file, *([] if time is None else ["--time", time, *clip]))
         found = list(faults(source, seen))
         verdict = "; ".join(found[:5]) or f"{len(source['nodes'])} objects in place"
         print(f"{file.name}{'' if time is None else f' at {time} s'} as {extension}: {verdict}")
