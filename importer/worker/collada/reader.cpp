@@ -163,7 +163,8 @@ private:
         const auto [entry, isNew] = m_meshes.try_emplace(key);
         if (isNew)
             entry->second = worker::addMesh(m_parts, std::move(data));
-        if ((m_parts.meshIndices.edit()[part] = entry->second) < 0)
+        m_parts.meshIndices.edit()[part] = entry->second;
+        if (entry->second < 0)
             return;
         if (first.morph)
             m_morphs.emplace(first.morph, part);

@@ -129,8 +129,10 @@ Scene expanded(const Scene& parts, std::span<const Link> links) {
     const ChildLists children(parts.nodeCount(), links);
     std::vector<Link> copyLinks, pending; // Pending ones go from a placed node to a part.
     const auto placeBelow = [&](int node, int part) {
-        for (auto child = children.of(part).rbegin(); child != children.of(part).rend(); ++child)
-            pending.push_back({node, *child});
+        const std::span<const int> below = children.of(part);
+        std::transform(below.rbegin(), below.rend(), std::back_inserter(pending), [&](int child) {
+            return Link{node, child};
+        });
     };
     for (placeBelow(-1, -1); !pending.empty();) {
         const auto [parent, part] = pending.back();

@@ -38,7 +38,8 @@ void readNumbers(std::string_view text, Element where, std::span<double> numbers
 
 template <class Value>
 Value numbersOr(std::string_view text, Element where, Value otherwise) {
-    readNumbers(text, where, {reinterpret_cast<double*>(&otherwise), sizeof otherwise / sizeof(double)});
+    constexpr std::size_t bytes = sizeof(Value);
+    readNumbers(text, where, {reinterpret_cast<double*>(&otherwise), bytes / sizeof(double)});
     return otherwise;
 }
 

@@ -160,7 +160,8 @@ private:
         const auto [entry, isNew] = m_meshes.try_emplace(key);
         if (isNew)
             entry->second = addMesh(shape, std::get<1>(key), geometric);
-        if ((m_scene.meshIndices.edit()[model.node] = entry->second) < 0)
+        m_scene.meshIndices.edit()[model.node] = entry->second;
+        if (entry->second < 0)
             return;
         if (!shape.skin.joints.empty())
             m_scene.attachments.edit()[model.node].skin = append(m_scene.skins, shape.skin);

@@ -171,6 +171,7 @@ private:
             compose(isSingular(parentWorld) ? Affine(1) : inverse(parentWorld), worldOf(target.parentId));
 
         std::vector<glm::dquat> turned;
+        turned.reserve(keys.rotation.values.size());
         for (const glm::dvec4& key : keys.rotation.values)
             turned.push_back(turned.empty() ? turnOf(key) : turnOf(key) * turned.back());
         const auto localAt = [&](double time) {
