@@ -1,5 +1,6 @@
 #include "importer.h"
 
+#include "assimp/loosemaps.h"
 #include "formats.h"
 #include "images.h"
 #include "readcontext.h"
@@ -78,7 +79,10 @@ Imported importScene(const Path& path, const ImportOptions& options, const Progr
 
 Scene relinkedTextures(Scene scene, const Path& folder, Diagnostics& diagnostics) {
     Resources resources(folder / "", {}, diagnostics);
+    const std::set<int> loose = missingLooseMaps(scene);
     loadImages(scene, resources);
+    for (const int index : loose)
+        scene.images.edit()[index].encoded = {};
     decodeImages(scene, diagnostics);
     return scene;
 }

@@ -223,6 +223,15 @@ Scene grouped(const Evaluation& evaluation, std::span<const int> nodes, std::str
     const std::vector<int> tops = topsOf(evaluation.scene(), subtreeFlags(evaluation, nodes));
     const int parent = tops.empty() ? -1 : commonAncestor(evaluation, tops);
     Scene scene = placedUnder(evaluation, tops, parent, false);
+    // Else each column would be copied twice: once to be this scene's own, and once to grow.
+    const auto makeRoom = []<class T>(Column<T>& column) {
+        Buffer<T> values;
+        values.reserve(column.size() + 1);
+        values.assign(column.begin(), column.end());
+        column = std::move(values);
+    };
+    makeRoom(scene.names);
+    makeRoom(scene.locals);
     const int group = scene.addNode(std::move(name), parent);
     setParents(scene, tops, group);
     return scene;

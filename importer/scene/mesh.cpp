@@ -1,5 +1,6 @@
 #include "mesh.h"
 
+#include "attributes.h"
 #include "diagnostic.h"
 #include "parallel.h"
 
@@ -13,25 +14,6 @@ namespace cgscene {
 namespace {
 
 using Indices = Buffer<std::uint32_t>;
-
-/// Calls `visit` on every array that has one entry for each vertex.
-template <class AnyPrimitive, class Visit>
-void forEachAttribute(AnyPrimitive& primitive, Visit visit) {
-    visit(primitive.positions);
-    visit(primitive.normals);
-    visit(primitive.tangents);
-    visit(primitive.colors);
-    for (auto& uvs : primitive.uvs)
-        visit(uvs);
-    for (auto& set : primitive.influences) {
-        visit(set.joints);
-        visit(set.weights);
-    }
-    for (auto& target : primitive.targets) {
-        visit(target.positions);
-        visit(target.normals);
-    }
-}
 
 /// The vertices that the indices refer to, ascending; nothing if that is all of them. An index past the vertices
 /// shows as a last entry past them.
@@ -128,7 +110,7 @@ Mesh::Mesh(MeshData data) : m_data(std::move(data)) {
         if (primitive.indices.size() % std::size_t(primitive.topology) != 0)
             refuse(tr("ends in the middle of a triangle or line"));
         forEachAttribute(primitive, [&](const auto& values) {
-            if (!values.empty() && values.size() != count)
+            if (values.size() != count)
                 refuse(tr("has {} positions but {} values of another attribute", count, values.size()));
         });
         const std::optional<Indices> used = usedVertices(primitive);

@@ -1,5 +1,7 @@
 #include "guards.h"
 
+#include "scene/sanitized.h"
+
 #include <algorithm>
 #include <malloc.h>
 #include <poll.h>
@@ -9,14 +11,6 @@
 
 namespace cgscene::worker {
 namespace {
-
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-constexpr bool sanitized = true;
-#elif defined(__has_feature)
-constexpr bool sanitized = __has_feature(address_sanitizer) || __has_feature(thread_sanitizer);
-#else
-constexpr bool sanitized = false;
-#endif
 
 rlim_t softLimit(int resource) {
     rlimit limit{};

@@ -1,5 +1,6 @@
 #include "scenedocument.h"
 
+#include "formats/assimp/loosemaps.h"
 #include "formats/images.h"
 #include "sdktypes.h"
 #include "undostep.h"
@@ -180,6 +181,13 @@ void SceneDocument::relinkTextures(const QString& folder) {
         Diagnostics stillMissing;
         const Table<Image> images = relinkedTextures(scene, path, stillMissing).images;
         return [this, images, path] {
+            if (!missingLooseMaps(m_stage.rest()->scene()).empty() && !m_source.file.isEmpty()) {
+                m_source.options.searchPaths.push_back(path);
+                if (m_history.index() == 0) {
+                    reload();
+                    return;
+                }
+            }
             const int found = missingTextureCount() - countMissing(images);
             const auto relink = [images](const Evaluation& before) {
                 Scene after = before.scene();

@@ -1,4 +1,5 @@
 #include "formats/exporter.h"
+#include "scene/sanitized.h"
 #include "support/paths.h"
 #include "support/process.h"
 #include "support/scenes.h"
@@ -15,12 +16,9 @@ using namespace cgscene::test;
 
 namespace {
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 // Sanitizers reserve terabytes of address space.
-const QString smallCaps = "-t 60", largeCaps = "-t 300";
-#else
-const QString smallCaps = "-t 10 && ulimit -d 500000", largeCaps = "-t 60 && ulimit -d 2000000";
-#endif
+const QString smallCaps = sanitized ? "-t 60" : "-t 10 && ulimit -d 500000";
+const QString largeCaps = sanitized ? "-t 300" : "-t 60 && ulimit -d 2000000";
 
 std::string chain(int length) {
     std::string json = R"({"asset":{"version":"2.0"},"accessors":[{"componentType":5126,"count":3,"type":"VEC3"}],

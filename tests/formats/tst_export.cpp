@@ -140,6 +140,15 @@ private Q_SLOTS:
         }
     }
 
+    void missingMapThatWouldBePackedStopsTheExport() {
+        const Scratch scratch;
+        scratch.write("a.mtl", "newmtl Leaf\nmap_d cutout.png\n");
+        const EvaluationPtr scene =
+            load(scratch.write("a.obj", "mtllib a.mtl\nusemtl Leaf\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")).evaluation;
+        QVERIFY(describe(exportScene(scene, scratch.path("a.glb")).diagnostics).startsWith("missing-texture"));
+        QVERIFY(exportScene(scene, scratch.path("a.glb"), {.dropMissingTextures = true}).verified);
+    }
+
     void impossibleTargets() {
         const Scratch scratch;
         std::filesystem::create_directory(scratch.path("folder.glb"));

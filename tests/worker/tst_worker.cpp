@@ -4,6 +4,7 @@
 #include "formats/assimp/programs.h"
 #include "formats/assimp/workerprocess.h"
 #include "samples.h"
+#include "scene/sanitized.h"
 
 #include <atomic>
 #include <csignal>
@@ -116,9 +117,8 @@ private Q_SLOTS:
     }
 
     void capsMemory() {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-        QSKIP("A sanitizer cannot run under a cap.");
-#endif
+        if (sanitized)
+            QSKIP("A sanitizer cannot run under a cap.");
         useScriptAsWorker("ulimit -d 400000; exec '" + builtProgram("cgscene-worker").string() + "'");
         QVERIFY(
             isRefused(load(m_scratch.write("many.dae", doublings(22))), Code::TooLarge, "many.dae needs more than"));

@@ -1,10 +1,11 @@
-#include "command.h"
+#include "input.h"
 #include "terminal.h"
 
 #include <QCoreApplication>
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <system_error>
 
 namespace cgscene::cli {
@@ -16,9 +17,14 @@ Status view(const Arguments& arguments) {
         qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         throw UsageError(tr("There is no display for the window. `cgscene --help` lists what works without one."));
     const std::string viewer = QCoreApplication::applicationDirPath().toStdString() + "/cgscene-viewer";
-    const std::string file =
-        arguments.files.empty() ? "" : (arguments.files[0].starts_with('-') ? "./" : "") + arguments.files[0];
-    execl(viewer.c_str(), viewer.c_str(), file.empty() ? nullptr : file.c_str(), nullptr);
+    std::vector<std::string> words{viewer};
+    for (const std::string& folder : arguments.texts("search-path"))
+        words.push_back("--search-path=" + folder);
+    words.emplace_back("--");
+    words.insert(words.end(), arguments.files.begin(), arguments.files.end());
+    std::vector<char*> pointers(words.size() + 1);
+    std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+    execv(viewer.c_str(), pointers.data());
     printError(tr("Cannot start {}: {}.", viewer, std::generic_category().message(errno)));
     return Rejected;
 }
@@ -26,7 +32,9 @@ Status view(const Arguments& arguments) {
 } // namespace
 
 Command viewCommand() {
-    return {"view", "[FILE]", tr("Open the window. The word \"view\" may be left out."), 0, 1, {}, view};
+    return {"view", "[FILE]", tr("Open the window. The word \"view\" may be left out."),
+            0,      1,        {importOptions().front()},
+            view};
 }
 
 } // namespace cgscene::cli

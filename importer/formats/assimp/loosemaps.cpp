@@ -166,6 +166,25 @@ void packLooseMaps(Scene& scene, const std::vector<LooseMap>& maps, ReadContext&
             packer.packOpacity(material, *byKind[Kind::Opacity]);
     }
     dropUnusedImages(scene);
+    std::set<std::string> missing;
+    for (const LooseMap& map : maps) {
+        if (map.image.missing() && context.resources.loadImage(map.image.path).missing() &&
+            missing.insert(map.image.path).second)
+            append(scene.images, map.image);
+    }
+}
+
+std::set<int> missingLooseMaps(const Scene& scene) {
+    std::set<int> images;
+    for (int index = 0; !scene.source && index < scene.images.size(); ++index) {
+        if (scene.images[index].missing())
+            images.insert(index);
+    }
+    for (const Material& material : scene.materials) {
+        for (const Texture& texture : material.textures)
+            images.erase(texture.image);
+    }
+    return images;
 }
 
 } // namespace cgscene

@@ -1,8 +1,10 @@
 #include "adapt.h"
 
+#include "formats/assimp/loosemaps.h"
 #include "losses.h"
 #include "scene/capacity.h"
 #include "scene/shear.h"
+#include "scene/skeletons.h"
 #include "source.h"
 
 #include <algorithm>
@@ -30,7 +32,7 @@ public:
         if (!keeps(Shear) && keeps(Hierarchy))
             removeShear();
         if (keeps(Skins))
-            joinSkeletons();
+            giveSkinsOneRoot();
         return std::move(m_scene);
     }
 
@@ -55,10 +57,11 @@ private:
 
     void checkTextures(bool drop) {
         const Usage usage(m_scene);
+        const std::set<int> loose = missingLooseMaps(m_evaluation.scene());
         std::vector<std::string> missing;
         for (int index = 0; index < m_scene.images.size(); ++index) {
             // A source document carries all its images along, and some are used only by its extensions.
-            if (m_scene.images[index].missing() && (usage.images[index] || original()))
+            if (m_scene.images[index].missing() && (usage.images[index] || original() || loose.contains(index)))
                 missing.push_back(fmt::format("\"{}\"", m_scene.images[index].path));
         }
         const std::string count = counted(std::ssize(missing), tr("missing texture"), tr("missing textures"));
@@ -233,29 +236,11 @@ private:
                 {"shear", std::ssize(straightened), tr("the shear of the animated {}", names(straightened))});
     }
 
-    /// The joints of a skin must have one root.
-    void joinSkeletons() {
+    void giveSkinsOneRoot() {
         if (m_scene.skins.empty() || (original() && original()->parents.sharesDataWith(m_scene.parents)))
             return;
-        std::vector<int> rootOf(m_evaluation.nodeCount());
-        for (const int node : m_evaluation.order()) {
-            const int parent = m_evaluation.scene().parents[node];
-            rootOf[node] = parent < 0 ? node : rootOf[parent];
-        }
-        std::set<int> roots;
-        for (const Skin& skin : m_scene.skins) {
-            for (const int joint : skin.joints) {
-                if (rootOf[joint] != rootOf[skin.joints.front()])
-                    roots.insert({rootOf[joint], rootOf[skin.joints.front()]});
-            }
-        }
-        if (roots.empty())
-            return;
-        const int group = m_scene.addNode("Skeleton");
-        for (const int root : roots)
-            m_scene.parents.edit()[m_scene.parents[root] < 0 ? root : m_scene.parents[root]] = group;
-        const std::vector<int> nodes(roots.begin(), roots.end());
-        note(tr("The joints of a skin must have one root, so {} get a new parent.", names(nodes)), nodes);
+        if (const std::vector<int> roots = joinSkeletons(m_scene); !roots.empty())
+            note(tr("The joints of a skin must have one root, so {} get a new parent.", names(roots)), roots);
     }
 
     const Evaluation& m_evaluation;

@@ -1,5 +1,6 @@
 #include "weld.h"
 
+#include "scene/attributes.h"
 #include "scene/parallel.h"
 
 #include <algorithm>
@@ -9,18 +10,6 @@ namespace cgscene {
 namespace {
 
 constexpr std::size_t grain = 1 << 16;
-
-template <class PrimitiveType, class Visit>
-void forEachAttribute(PrimitiveType& primitive, const Visit& visit) {
-    const auto visitGiven = [&](auto&... attributes) { ((attributes.empty() ? void() : visit(attributes)), ...); };
-    visitGiven(primitive.positions, primitive.normals, primitive.tangents, primitive.colors);
-    for (auto& uvs : primitive.uvs)
-        visitGiven(uvs);
-    for (auto& influences : primitive.influences)
-        visitGiven(influences.joints, influences.weights);
-    for (auto& target : primitive.targets)
-        visitGiven(target.positions, target.normals);
-}
 
 } // namespace
 

@@ -210,7 +210,7 @@ void take(Shape& shape, const aiScene& scene, std::span<const aiMesh* const> mes
                 if (primitive.normals.empty())
                     primitive.targets.back().normals = {};
             }
-            shape.primitives.push_back(worker::welded(primitive));
+            shape.primitives.push_back(worker::compacted(primitive));
         }
     }
 }

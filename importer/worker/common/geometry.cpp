@@ -1,83 +1,14 @@
 #include "geometry.h"
 
+#include "formats/flat/weld.h"
 #include "scene/diagnostic.h"
 #include "scene/hierarchy.h"
 #include "scene/triangulate.h"
-
-#include <meshoptimizer.h>
 
 #include <algorithm>
 
 namespace cgscene::worker {
 namespace {
-
-/// Calls `visit` with each attribute that the primitive has.
-template <class AnyPrimitive, class Visit>
-void forEachAttribute(AnyPrimitive& primitive, Visit visit) {
-    const auto present = [&](auto& attribute) {
-        if (!attribute.empty())
-            visit(attribute);
-    };
-    present(primitive.positions);
-    present(primitive.normals);
-    present(primitive.tangents);
-    present(primitive.colors);
-    for (auto& uvs : primitive.uvs)
-        present(uvs);
-    for (auto& influences : primitive.influences) {
-        present(influences.joints);
-        present(influences.weights);
-    }
-    for (auto& target : primitive.targets) {
-        present(target.positions);
-        present(target.normals);
-    }
-}
-
-/// The primitive whose vertex i is the old vertex `sources[i]`.
-Primitive gathered(Primitive primitive, std::span<const std::uint32_t> sources, Array<std::uint32_t> indices) {
-    forEachAttribute(primitive, [&]<class T>(Array<T>& attribute) {
-        Buffer<T> values(sources.size());
-        std::ranges::transform(sources, values.begin(), [&](std::uint32_t source) { return attribute[source]; });
-        attribute = std::move(values);
-    });
-    primitive.indices = std::move(indices);
-    return primitive;
-}
-
-/// Numbers the distinct vertices in the order of their first use, and returns how many there are.
-std::size_t numberVertices(Buffer<std::uint32_t>& numbers, const Primitive& primitive,
-                           std::span<const meshopt_Stream> streams) {
-    // meshoptimizer compares up to 16 streams, so the numbers so far stand in for those that are done.
-    constexpr std::size_t mostAtOnce = 15;
-    std::size_t count = 0;
-    for (std::size_t first = 0; first < streams.size(); first += mostAtOnce) {
-        const auto batch = streams.subspan(first, std::min(mostAtOnce, streams.size() - first));
-        std::vector<meshopt_Stream> compared(batch.begin(), batch.end());
-        if (first > 0)
-            compared.push_back({numbers.data(), sizeof(std::uint32_t), sizeof(std::uint32_t)});
-        Buffer<std::uint32_t> next(primitive.positions.size());
-        count = meshopt_generateVertexRemapMulti(next.data(), primitive.indices.data(), primitive.indices.size(),
-                                                 next.size(), compared.data(), compared.size());
-        numbers = std::move(next);
-    }
-    return count;
-}
-
-template <class T>
-meshopt_Stream streamOf(const Array<T>& attribute) {
-    return {attribute.data(), sizeof(T), sizeof(T)};
-}
-
-/// meshoptimizer wants whole triangles. Repeating an index changes no number.
-Primitive withWholeTriangles(Primitive primitive) {
-    if (primitive.indices.size() % 3 == 0)
-        return primitive;
-    std::vector<std::uint32_t> indices(primitive.indices.begin(), primitive.indices.end());
-    indices.resize((indices.size() + 2) / 3 * 3, primitive.indices[0]);
-    primitive.indices = std::move(indices);
-    return primitive;
-}
 
 /// glTF requires the coordinates that a material's textures name.
 void addMissingUvs(Primitive& primitive, const Material& material) {
@@ -112,23 +43,14 @@ void appendPolygon(Buffer<std::uint32_t>& indices, std::span<const std::uint32_t
         indices.push_back(corners[corner]);
 }
 
-Primitive welded(const Primitive& primitive) {
-    if (primitive.indices.empty())
-        return primitive;
-    std::vector<meshopt_Stream> streams;
-    forEachAttribute(primitive, [&](const auto& attribute) { streams.push_back(streamOf(attribute)); });
-    Buffer<std::uint32_t> numbers;
-    Buffer<std::uint32_t> sources(numberVertices(numbers, withWholeTriangles(primitive), streams));
-    Buffer<std::uint32_t> indices(primitive.indices.size());
-    for (std::size_t i = 0; i < indices.size(); ++i) {
-        indices[i] = numbers[primitive.indices[i]];
-        sources[indices[i]] = primitive.indices[i];
-    }
-    return gathered(primitive, sources, std::move(indices));
+Primitive compacted(const Primitive& primitive) {
+    return primitive.indices.empty() ? primitive : welded(withoutUnusedVertices(primitive));
 }
 
 Primitive withOwnCorners(const Primitive& primitive) {
-    return gathered(primitive, primitive.indices, sequentialIndices(primitive.indices.size()));
+    Primitive result = withVertices(primitive, primitive.indices);
+    result.indices = sequentialIndices(primitive.indices.size());
+    return result;
 }
 
 Primitive smoothed(const Primitive& primitive, double creaseAngle) {
@@ -136,8 +58,7 @@ Primitive smoothed(const Primitive& primitive, double creaseAngle) {
         return primitive;
     Primitive result = withOwnCorners(primitive);
     const Array<glm::vec3>& corners = result.positions;
-    Buffer<std::uint32_t> points;
-    const std::size_t pointCount = numberVertices(points, result, std::array{streamOf(corners)});
+    const auto [points, firsts] = findDuplicates({.positions = corners});
 
     std::vector<Link> cornersOfPoints(corners.size());
     std::vector<glm::vec3> faceNormals(corners.size() / 3);
@@ -151,7 +72,7 @@ Primitive smoothed(const Primitive& primitive, double creaseAngle) {
         angles[corner] = std::atan2(area, glm::dot(a, b));
         cornersOfPoints[corner] = {int(points[corner]), int(corner)};
     }
-    const ChildLists around(pointCount, cornersOfPoints);
+    const ChildLists around(firsts.size(), cornersOfPoints);
     // The cost is quadratic in the faces at a point, so the hub of a large fan stays flat.
     constexpr std::size_t mostFaces = 512;
     const double leastCosine = std::cos(std::min(creaseAngle, glm::pi<double>())) - 1e-6;

@@ -9,7 +9,7 @@ void appendPolygon(Buffer<std::uint32_t>& indices, std::span<const std::uint32_t
                    std::span<const glm::vec3> positions);
 
 /// Vertices that agree in every attribute become one, and unused ones are left out.
-Primitive welded(const Primitive& primitive);
+Primitive compacted(const Primitive& primitive);
 
 /// The opposite: a vertex for each index.
 Primitive withOwnCorners(const Primitive& primitive);

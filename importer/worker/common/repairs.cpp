@@ -1,37 +1,13 @@
 #include "repairs.h"
 
 #include "placement.h"
+#include "scene/skeletons.h"
 
 #include <algorithm>
 #include <set>
 
 namespace cgscene::worker {
 namespace {
-
-std::vector<int> rootsOfNodes(const Scene& scene) {
-    std::vector<int> roots(scene.nodeCount());
-    for (const int node : ChildLists(*scene.parents).subtree(-1))
-        roots[node] = scene.parents[node] < 0 ? node : roots[scene.parents[node]];
-    return roots;
-}
-
-/// glTF requires a skin's joints to be in one tree. This is the only node that an import adds at the top.
-void joinSplitSkeletons(Scene& scene, Job& job) {
-    const std::vector<int> roots = rootsOfNodes(scene);
-    std::set<int> split;
-    for (const Skin& skin : scene.skins) {
-        for (const int joint : skin.joints) {
-            if (roots[joint] != roots[skin.joints.front()])
-                split.insert({roots[joint], roots[skin.joints.front()]});
-        }
-    }
-    if (split.empty())
-        return;
-    const int group = scene.addNode("Skeleton");
-    for (const int root : split)
-        scene.parents.edit()[root] = group;
-    job.note(Code::AdaptedScene, tr("The joints of a skin had no common root, so they were grouped as \"Skeleton\"."));
-}
 
 /// Vertices without weights stay with their mesh in other formats, and collapse in glTF. Readers bind them to the
 /// joint after the skin's last, which is added here.
@@ -162,7 +138,9 @@ void keepLooseMapsOnGivenUvs(const Scene& scene, Job& job) {
 
 void repair(Scene& scene, Job& job) {
     if (!scene.skins.empty()) {
-        joinSplitSkeletons(scene, job);
+        if (!joinSkeletons(scene).empty())
+            job.note(Code::AdaptedScene,
+                     tr("The joints of a skin had no common root, so they were grouped as \"Skeleton\"."));
         addRestJoints(scene);
     }
     repairAnimations(scene, job);

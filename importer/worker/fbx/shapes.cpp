@@ -84,7 +84,7 @@ void decodeShapes(std::vector<Shape>& shapes, worker::Job& job) {
                 binding.jointsOfBones.push_back(shape.jointsOfClusters.at(std::atoi(bone->mName.C_Str())));
             const int slot = shape.geometry->subtype == "Mesh" ? worker::materialNumber(scene, *mesh) : 0;
             for (const Primitive& primitive : worker::primitivesOf(*mesh, slot, binding))
-                shape.primitives.push_back(worker::welded(primitive));
+                shape.primitives.push_back(worker::compacted(primitive));
         }
         std::ranges::stable_sort(shape.primitives, {}, &Primitive::material);
     };

@@ -79,7 +79,7 @@ private:
         worker::AiMaterials materials(*source, {}, m_scene, m_job);
         for (const aiMesh* mesh : std::span(source->mMeshes, source->mNumMeshes)) {
             for (const Primitive& primitive : worker::primitivesOf(*mesh, materials.materialFor(mesh->mMaterialIndex)))
-                m_primitives[std::atoi(mesh->mName.C_Str())].push_back(worker::welded(primitive));
+                m_primitives[std::atoi(mesh->mName.C_Str())].push_back(worker::compacted(primitive));
         }
     }
 

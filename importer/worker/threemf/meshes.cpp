@@ -65,7 +65,7 @@ public:
             }
             if (!part.uvs.empty())
                 primitive.uvs.emplace_back(std::move(part.uvs));
-            data.primitives.push_back(worker::welded(primitive));
+            data.primitives.push_back(worker::compacted(primitive));
         }
         return data;
     }

@@ -142,7 +142,7 @@ void Shapes::finish(Geometry& geometry, Primitive primitive) const {
         primitive = worker::smoothed(primitive, creaseAngle);
     if (primitive.uvs.empty() && geometry.textured && primitive.topology == Topology::Triangles)
         primitive = withDefaultUvs(primitive, nameOf(geometry.element));
-    geometry.primitives.push_back(worker::welded(primitive));
+    geometry.primitives.push_back(worker::compacted(primitive));
 }
 
 void Shapes::decode() {
