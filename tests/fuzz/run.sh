@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # run.sh TARGET [SECONDS]: fuzzes one parser, seeded from the project's own cases. Build the asan preset first.
-# What it finds lands in build-asan/fuzz/TARGET-found; once mended, an input belongs in tests/fuzz/found/TARGET.
+# What it finds lands in build-asan/fuzz/TARGET-found; once mended, an input belongs in tests/fuzz/inputs/TARGET.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 target=$1
@@ -16,7 +16,7 @@ flat) seeds='.*\.(obj|stl|ply)' ;;
 replies) seeds='.*\.glb' ;;
 *) echo "TARGET is one of cgscene, gltf, fbx, graphs, flat and replies." >&2 && exit 2 ;;
 esac
-find tests/cases tests/fuzz/seeds -regextype egrep -iregex "$seeds" -size -64k -exec cp {} "$corpus" \;
+find tests/cases tests/fuzz/inputs -regextype egrep -iregex "$seeds" -size -64k -exec cp {} "$corpus" \;
 
 scratch=$(mktemp -d -p /dev/shm)
 trap 'rm -rf "$scratch"' EXIT

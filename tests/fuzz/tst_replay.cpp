@@ -6,22 +6,22 @@
 
 using namespace cgscene::test;
 
-/// Every input that fuzzing has found a fault with.
+/// The seeds made for fuzzing, and every input that it has found a fault with.
 class TestReplay : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
     void isHarmless_data() {
         QTest::addColumn<QString>("target");
-        for (const QString& target : entriesOf(sourcePath("tests/fuzz/found"))) {
-            for (const QString& name : entriesOf(sourcePath("tests/fuzz/found") / target.toStdString()))
+        for (const QString& target : entriesOf(sourcePath("tests/fuzz/inputs"))) {
+            for (const QString& name : entriesOf(sourcePath("tests/fuzz/inputs") / target.toStdString()))
                 QTest::newRow(qPrintable(target + "/" + name)) << target;
         }
     }
 
     void isHarmless() {
         QFETCH(QString, target);
-        const cgscene::Path file = sourcePath("tests/fuzz/found") / QTest::currentDataTag();
+        const cgscene::Path file = sourcePath("tests/fuzz/inputs") / QTest::currentDataTag();
         const std::string fault = exercise(target.toStdString(), contentOf(file), Scratch().path());
         QVERIFY2(fault.empty(), fault.c_str());
     }
