@@ -1,11 +1,13 @@
 #include "deform.h"
 #include "evaluation.h"
 #include "hierarchy.h"
+#include "lanes.h"
 #include "parallel.h"
 #include "references.h"
 
 #include <algorithm>
 #include <atomic>
+#include <utility>
 
 namespace cgscene {
 namespace {
@@ -58,14 +60,14 @@ public:
     }
 
 private:
-    [[gnu::flatten]] void place(int node) {
+    lanes::Matrix worldOf(int node) const {
         const int parent = m_scene.parents[node];
         const Affine local = m_scene.locals[node].affine();
-        m_result.m_worlds[node] = parent < 0 ? local : compose(m_result.m_worlds[parent], local);
+        return parent < 0 ? lanes::Matrix::of(local) : lanes::Matrix::of(m_result.m_worlds[parent]) * local;
     }
 
     /// Only the nodes with children have to be placed in order.
-    void placeParents() {
+    CGSCENE_WIDE void placeParents() {
         Buffer<int>& slots = m_result.m_subtreeSlots;
         slots.assign(m_scene.nodeCount(), -1);
         int count = 0;
@@ -77,25 +79,35 @@ private:
         m_result.m_worlds.resize(m_scene.nodeCount());
         for (const int node : m_result.m_order) {
             if (slots[node] >= 0)
-                place(node);
+                worldOf(node).storeTo(m_result.m_worlds[node]);
         }
     }
 
-    bool wellPlaced(int node) const {
-        return isAffine(m_scene.locals[node]) && inRange(m_result.world(node)) && inRange(m_result.instanceBox(node));
-    }
-
-    [[gnu::flatten]] bool placeLeavesAndBoxes(int begin, int end) {
-        bool allWell = true;
+    /// Returns whether all of them are affine and in range.
+    CGSCENE_WIDE bool placeLeavesAndBoxes(int begin, int end) {
+        bool affine = true;
+        lanes::Mask tooFar{};
         for (int node = begin; node < end; ++node) {
+            const lanes::Matrix world =
+                m_result.hasChildren(node) ? lanes::Matrix::of(m_result.world(node)) : worldOf(node);
             if (!m_result.hasChildren(node))
-                place(node);
+                world.storeTo(m_result.m_worlds[node]);
+            affine &= isAffine(m_scene.locals[node]);
+            tooFar |= lanes::beyond(world.x, largestValue) | lanes::beyond(world.y, largestValue) |
+                      lanes::beyond(world.z, largestValue) | lanes::beyond(world.origin, largestValue);
+
+            Box& box = m_result.m_instanceBoxes[node];
             const int mesh = m_scene.meshIndices[node];
-            m_result.m_instanceBoxes[node] =
-                mesh < 0 ? Box() : transformBox(m_result.world(node), m_scene.meshes[mesh]->localBox());
-            allWell &= wellPlaced(node);
+            if (mesh < 0 || m_scene.meshes[mesh]->localBox().empty()) {
+                box = Box();
+                continue;
+            }
+            const lanes::Bounds bounds = world.around(m_scene.meshes[mesh]->localBox());
+            lanes::store(bounds.min, box.min);
+            lanes::store(bounds.max, box.max);
+            tooFar |= lanes::beyond(bounds.min, largestValue) | lanes::beyond(bounds.max, largestValue);
         }
-        return allWell;
+        return affine && !lanes::any(tooFar);
     }
 
     bool placeLeavesAndBoxes() {
@@ -129,7 +141,8 @@ private:
                                          tr("The bottom row of the matrix of {} is not 0 0 0 1. Is it transposed?",
                                             m_scene.nodeLabel(node)),
                                          {node}});
-            else if (!wellPlaced(node) && (parent < 0 || inRange(m_result.world(parent))))
+            else if (!(inRange(m_result.world(node)) && inRange(m_result.instanceBox(node))) &&
+                     (parent < 0 || inRange(m_result.world(parent))))
                 wanted = report(faults, outOfRange(node));
         }
         throw Failure(std::move(faults));
@@ -189,11 +202,19 @@ private:
         const auto sumOf = [&](int node) -> Box& {
             return node < 0 ? m_result.m_sceneBox : m_result.m_subtreeBoxes[m_result.m_subtreeSlots[node]];
         };
+        // Siblings mostly follow each other, and are summed before their parent's box is touched.
+        Box siblings;
+        int parent = -1;
         for (auto node = m_result.m_order.rbegin(); node != m_result.m_order.rend(); ++node) {
+            if (m_scene.parents[*node] != parent) {
+                sumOf(parent).add(std::exchange(siblings, Box()));
+                parent = m_scene.parents[*node];
+            }
             if (m_result.hasChildren(*node))
                 sumOf(*node).add(m_result.instanceBox(*node));
-            sumOf(m_scene.parents[*node]).add(m_result.subtreeBox(*node));
+            siblings.add(m_result.subtreeBox(*node));
         }
+        sumOf(parent).add(siblings);
     }
 
     Evaluation& m_result;

@@ -51,9 +51,9 @@ private:
 /// Throws `malformed` unless elements of `width` components are what `Vector` needs.
 template <class Vector, class Scalar>
 Array<Vector> asVectors(const Array<Scalar>& components, int width, std::string_view what) {
-    if (width * sizeof(Scalar) != sizeof(Vector))
-        fail(Code::Malformed,
-             tr("{} has {} components where {} belong.", what, width, sizeof(Vector) / sizeof(Scalar)));
+    constexpr std::size_t vectorBytes = sizeof(Vector), wanted = vectorBytes / sizeof(Scalar);
+    if (width != wanted)
+        fail(Code::Malformed, tr("{} has {} components where {} belong.", what, width, wanted));
     return components.template as<Vector>();
 }
 
