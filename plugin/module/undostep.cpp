@@ -12,33 +12,60 @@ namespace {
 template <class T>
 class Patch {
 public:
-    /// Empties `column` if it is nearly `next`.
-    void take(Column<T>& column, const Column<T>& next) {
-        m_entries.clear();
-        if (column.sharesDataWith(next) || column.size() != next.size())
+    /// Empties `column` if it is nearly `next`. Edits keep the nodes' order, so the origins show which came or went.
+    void take(Column<T>& column, const Column<int>& origins, const Column<T>& next, const Column<int>& nextOrigins) {
+        *this = {};
+        if (column.sharesDataWith(next))
             return;
-        for (int node = 0; node < next.size(); ++node) {
-            if (column[node] == next[node])
-                continue;
-            if (std::ssize(m_entries) > next.size() / 8) {
-                m_entries = {};
+        for (int node = 0, other = 0; node < column.size(); ++node) {
+            while (next.size() - other > column.size() - node && nextOrigins[other] != origins[node])
+                ++other;
+            const bool paired = other < next.size() && nextOrigins[other] == origins[node];
+            if (!paired || column[node] != next[other]) {
+                extend(true, int(m_values.size()));
+                m_values.push_back(column[node]);
+            } else {
+                extend(false, other);
+            }
+            other += paired;
+            if (std::ssize(m_values) > column.size() / 8) {
+                *this = {};
                 return;
             }
-            m_entries.emplace_back(node, column[node]);
         }
-        if (!m_entries.empty())
-            column = {};
+        m_size = column.size();
+        column = {};
     }
 
     void restore(Column<T>& column, const Column<T>& next) const {
-        if (!m_entries.empty())
-            column = next;
-        for (const auto& [node, value] : m_entries)
-            column.edit()[node] = value;
+        if (m_runs.empty())
+            return;
+        Buffer<T> values;
+        values.reserve(m_size);
+        for (const Run& run : m_runs) {
+            const T* first = (run.own ? m_values.data() : next->data()) + run.first;
+            values.insert(values.end(), first, first + run.count);
+        }
+        column = std::move(values);
     }
 
 private:
-    std::vector<std::pair<int, T>> m_entries;
+    /// Consecutive entries of m_values if `own`, else of the next column.
+    struct Run {
+        bool own;
+        int first;
+        int count;
+    };
+
+    void extend(bool own, int index) {
+        if (m_runs.empty() || m_runs.back().own != own || m_runs.back().first + m_runs.back().count != index)
+            m_runs.push_back({own, index, 0});
+        ++m_runs.back().count;
+    }
+
+    std::vector<Run> m_runs;
+    std::vector<T> m_values;
+    int m_size = 0;
 };
 
 /// Holds the scene on the other side of the step; undo and redo both exchange it with the stage's.
@@ -69,8 +96,8 @@ private:
         const EvaluationPtr next = otherSide();
         m_scene = m_stage.rest()->scene();
         m_stage.replace(next, std::exchange(m_selection, m_stage.selection()));
-        m_locals.take(m_scene.locals, next->scene().locals);
-        m_names.take(m_scene.names, next->scene().names);
+        m_locals.take(m_scene.locals, m_scene.origins, next->scene().locals, next->scene().origins);
+        m_names.take(m_scene.names, m_scene.origins, next->scene().names, next->scene().origins);
     }
 
     Stage& m_stage;
