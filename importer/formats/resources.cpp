@@ -53,24 +53,6 @@ std::vector<fs::directory_entry> entriesOf(const Path& folder) {
     return entries;
 }
 
-/// The real path of a regular file, matching each step in any letter case; empty if there is none.
-Path follow(const Path& folder, const Path& relative) {
-    std::error_code ignored;
-    Path place = folder;
-    for (const Path& step : relative) {
-        if (fs::exists(place / step, ignored)) {
-            place /= step;
-            continue;
-        }
-        const std::vector<fs::directory_entry> entries = entriesOf(place);
-        const auto match = std::ranges::find(entries, foldedName(step), [](const Path& p) { return foldedName(p); });
-        if (match == entries.end())
-            return {};
-        place = *match;
-    }
-    return fs::is_regular_file(place, ignored) ? realPath(place) : Path();
-}
-
 /// How many folder names two paths share at their ends.
 int sharedTail(Path a, Path b) {
     int count = 0;
@@ -93,7 +75,27 @@ bool Resources::mayRead(const Path& file, bool isImage) const {
            (isImage && !m_roots.empty() && isUnder(file, m_roots.front().parent_path()));
 }
 
-std::vector<Path> Resources::spelledPlaces(const std::vector<Path>& spellings) const {
+/// The real path of a regular file, matching each step in any letter case; empty if there is none.
+Path Resources::follow(const Path& folder, const Path& relative) {
+    std::error_code ignored;
+    Path place = folder;
+    for (const Path& step : relative) {
+        if (fs::exists(place / step, ignored)) {
+            place /= step;
+            continue;
+        }
+        const auto [listing, isNew] = m_folders.try_emplace(place);
+        for (const fs::directory_entry& entry : isNew ? entriesOf(place) : std::vector<fs::directory_entry>())
+            listing->second.emplace(foldedName(entry), entry);
+        const auto [match, end] = listing->second.equal_range(foldedName(step));
+        if (match == end)
+            return {};
+        place = match->second;
+    }
+    return fs::is_regular_file(place, ignored) ? realPath(place) : Path();
+}
+
+std::vector<Path> Resources::spelledPlaces(const std::vector<Path>& spellings) {
     std::vector<Path> places;
     for (const Path& root : m_roots) {
         for (const Path& spelling : spellings)

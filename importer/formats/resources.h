@@ -35,7 +35,8 @@ private:
     /// Files by their name in lower case.
     using Listing = std::multimap<std::string, Path>;
 
-    std::vector<Path> spelledPlaces(const std::vector<Path>& spellings) const;
+    Path follow(const Path& folder, const Path& relative);
+    std::vector<Path> spelledPlaces(const std::vector<Path>& spellings);
     std::vector<Path> namesakes(const Path& root, const std::vector<Path>& spellings);
     bool mayRead(const Path& file, bool isImage) const;
     bool fillImage(Image& image, const Path& file);
@@ -44,7 +45,8 @@ private:
     Diagnostics& m_diagnostics;
     std::vector<Path> m_files;
     std::vector<std::string> m_unresolved;
-    std::map<Path, Listing> m_listings;
+    std::map<Path, Listing> m_folders;  ///< What lies directly in each.
+    std::map<Path, Listing> m_listings; ///< The files anywhere under each.
     std::map<Path, Image> m_imagesByFile;
     std::map<std::string, Image, std::less<>> m_imagesByReference;
 };

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <ranges>
 #include <utility>
 
 namespace cgscene {
@@ -205,14 +206,14 @@ private:
         // Siblings mostly follow each other, and are summed before their parent's box is touched.
         Box siblings;
         int parent = -1;
-        for (auto node = m_result.m_order.rbegin(); node != m_result.m_order.rend(); ++node) {
-            if (m_scene.parents[*node] != parent) {
+        for (const int node : std::views::reverse(m_result.m_order)) {
+            if (m_scene.parents[node] != parent) {
                 sumOf(parent).add(std::exchange(siblings, Box()));
-                parent = m_scene.parents[*node];
+                parent = m_scene.parents[node];
             }
-            if (m_result.hasChildren(*node))
-                sumOf(*node).add(m_result.instanceBox(*node));
-            siblings.add(m_result.subtreeBox(*node));
+            if (m_result.hasChildren(node))
+                sumOf(node).add(m_result.instanceBox(node));
+            siblings.add(m_result.subtreeBox(node));
         }
         sumOf(parent).add(siblings);
     }

@@ -2,6 +2,7 @@
 #include "support/process.h"
 
 #include <QJsonArray>
+#include <QProcess>
 #include <QTest>
 
 using namespace cgscene::test;
@@ -71,6 +72,32 @@ private Q_SLOTS:
         const QString file = text(scratch.write("a.gltf", R"({"asset": {"version": "2.0"}, "nodes": [{"name": )" +
                                                               std::string("\"\\u001b[2J\\u009b\"}]}")));
         QVERIFY(runCommand({"info", file}).out.contains("\\x1b[2J\\x9b"));
+    }
+
+    void decimalCommaLocaleChangesNothing() {
+        const Scratch scratch;
+        QCOMPARE(QProcess::execute("localedef", {"-i", "de_DE", "-f", "UTF-8", text(scratch.path("de_DE.UTF-8"))}), 0);
+        const auto roundTrips = [&] {
+            QByteArray reports;
+            for (const char* name : {"a.gltf", "a.fbx", "a.dae", "a.obj", "a.ply", "a.txt"}) {
+                const QString file = text(scratch.path(name));
+                reports += runCommand({"convert", m_room, file, "--bake", "--unit-scale", "1.5"}).out;
+                reports += runCommand({"info", file, "--json"}).out;
+            }
+            for (const char* name : {"tests/cases/formats/graphs/inches.3mf", "tests/cases/formats/graphs/def-use.x3d"})
+                reports += runCommand({"info", text(sourcePath(name)), "--json"}).out;
+            return reports;
+        };
+        const QByteArray plain = roundTrips();
+        QCOMPARE(plain.count("Wrote and verified"), 6);
+        qputenv("LOCPATH", scratch.path().c_str());
+        qputenv("LC_ALL", "de_DE.UTF-8");
+        const int commaLocale = QProcess::execute("sh", {"-c", "test $(locale decimal_point) = ,"});
+        const QByteArray german = roundTrips();
+        qunsetenv("LOCPATH");
+        qunsetenv("LC_ALL");
+        QCOMPARE(commaLocale, 0);
+        QCOMPARE(german, plain);
     }
 
     void rendersTheFilesCameras() {

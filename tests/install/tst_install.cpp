@@ -21,7 +21,7 @@ class TestInstall : public QObject {
         process.start(words.front(), words.mid(1));
         const bool succeeded =
             process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit && process.exitCode() == 0;
-        const QByteArray output = process.readAll();
+        QByteArray output = process.readAll();
         if (!succeeded)
             throw std::runtime_error(words.join(' ').toStdString() + "\n" + output.right(3000).toStdString());
         return output;
@@ -41,11 +41,12 @@ class TestInstall : public QObject {
 
     QString path(std::string_view relative) const { return text(m_scratch.path(relative)); }
 
+    const QString m_cpackConfig = CGSCENE_BUILD_DIR "/CPackConfig.cmake";
     Scratch m_scratch;
 
 private Q_SLOTS:
     void fromTheDebianPackage() {
-        run({"cpack", "--config", CGSCENE_BUILD_DIR "/CPackConfig.cmake", "-G", "DEB", "-B", path("deb")});
+        run({"cpack", "--config", m_cpackConfig, "-G", "DEB", "-B", path("deb")});
         const QString package = path("deb/") + entriesOf(m_scratch.path("deb")).filter(".deb").value(0);
         const QByteArray depends = run({"dpkg-deb", "--field", package, "Depends"});
         for (const char* needed : {"libassimp", "libqt6widgets6", "libtbb", "qt6-qpa-plugins"})
@@ -55,13 +56,13 @@ private Q_SLOTS:
     }
 
     void hostsBuildAgainstTheTarball() {
-        run({"cpack", "--config", CGSCENE_BUILD_DIR "/CPackConfig.cmake", "-G", "TGZ", "-B", path("tar")});
+        run({"cpack", "--config", m_cpackConfig, "-G", "TGZ", "-B", path("tar")});
         const QString prefix = path("moved here");
         run({"mkdir", prefix});
         run({"tar", "xf", path("tar/") + entriesOf(m_scratch.path("tar")).filter(".tar.gz").value(0),
              "--strip-components=1", "-C", prefix});
         run({"cmake", "-S", prefix + "/share/cgscene/samples", "-B", "hosts", "-G", "Ninja",
-             "-DCMAKE_PREFIX_PATH=" + prefix + ";" CGSCENE_PREFIX_PATH});
+             "-DCMAKE_PREFIX_PATH=" + prefix + ";" + CGSCENE_PREFIX_PATH});
         run({"cmake", "--build", "hosts"});
         run({path("hosts/preview-host"), "boat.fbx"});
         QVERIFY(run({prefix + "/bin/cgscene", "info", "boat.fbx"}).contains("Jib"));
@@ -73,7 +74,7 @@ private Q_SLOTS:
             QSKIP("This is not a git checkout.");
         run({"git", "clone", "-q", "file://" + text(sourcePath("")), "clone"});
         run({"cmake", "-S", "clone", "-B", "clone/build", "-G", "Ninja", "-DBUILD_TESTING=OFF",
-             "-DCGSCENE_WERROR=" CGSCENE_WERROR, "-DCMAKE_PREFIX_PATH=" CGSCENE_PREFIX_PATH});
+             QString("-DCGSCENE_WERROR=") + CGSCENE_WERROR, QString("-DCMAKE_PREFIX_PATH=") + CGSCENE_PREFIX_PATH});
         run({"cmake", "--build", "clone/build"});
         run({"cmake", "--install", "clone/build", "--prefix", path("installed")});
         std::filesystem::remove_all(m_scratch.path("clone"));

@@ -29,6 +29,7 @@ Status convert(const Arguments& arguments) {
         report.add(exported.diagnostics);
         report.say(exported.losses.empty() ? tr("Drops nothing.") : lossSummary(exported.losses));
         std::vector<std::string> names;
+        names.reserve(exported.files.size());
         for (const Path& file : exported.files)
             names.push_back(names.empty() ? target : file.filename().string());
         if (exported.verified)

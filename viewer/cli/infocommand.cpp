@@ -4,6 +4,7 @@
 #include "scene/hierarchy.h"
 #include "scene/parallel.h"
 
+#include <ranges>
 #include <set>
 
 namespace cgscene::cli {
@@ -95,11 +96,11 @@ void sayTree(Report& report, const Evaluation& evaluation) {
     const std::vector<int> nodes = children.subtree(-1);
     std::vector<Box> boxes = evaluation.tightBoxes();
     std::vector<std::int64_t> triangles(nodes.size());
-    for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
-        triangles[*node] += evaluation.triangleCount(*node);
-        if (const int parent = scene.parents[*node]; parent >= 0) {
-            triangles[parent] += triangles[*node];
-            boxes[parent].add(boxes[*node]);
+    for (const int node : std::views::reverse(nodes)) {
+        triangles[node] += evaluation.triangleCount(node);
+        if (const int parent = scene.parents[node]; parent >= 0) {
+            triangles[parent] += triangles[node];
+            boxes[parent].add(boxes[node]);
         }
     }
     // Indenting stops somewhere, or a long chain would take quadratic space.

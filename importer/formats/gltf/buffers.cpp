@@ -59,7 +59,8 @@ Buffers::Buffers(const Json& root, const Bytes& glbBinary, ReadContext& context)
 }
 
 void Buffers::spend(std::int64_t bytes) const {
-    if ((m_spent += bytes) > m_allowance)
+    m_spent += bytes;
+    if (m_spent > m_allowance)
         fail(Code::TooLarge,
              tr("The file declares more than {} MB of data, which is too much for its size.", m_allowance >> 20));
 }

@@ -93,6 +93,8 @@ std::shared_ptr<Source> readDocument(const Json& root, const Container& containe
 
 Scene readGltf(ReadContext& context) {
     const std::string_view start = viewOf(context.bytes);
+    if (start.empty())
+        fail(Code::Truncated, tr("The file is empty."));
     if (start.starts_with("glTF\x01"))
         return readWithAssimp(context);
     const gltf::Container container =
