@@ -10,8 +10,10 @@ set_target_properties(cgscene_plugin PROPERTIES AUTOMOC ON PREFIX "" OUTPUT_NAME
 target_compile_definitions(cgscene_plugin PRIVATE CGSCENE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cgscene_plugin PRIVATE cgscene_sdk cgscene_widgets cgscene_batch cgscene_formats)
 add_dependencies(cgscene_plugin cgscene-worker)
-# A symbol that is missing should stop the build, not the host.
-target_link_options(cgscene_plugin PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--no-undefined>)
+# A symbol that is missing should stop the build, not the host. A sanitizer's own symbols come from the host.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    target_link_options(cgscene_plugin PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--no-undefined>)
+endif()
 
 add_executable(cgscene-viewer app/main.cpp)
 target_compile_definitions(cgscene-viewer PRIVATE CGSCENE_VERSION="${PROJECT_VERSION}")

@@ -18,8 +18,12 @@ replies) seeds='.*\.glb' ;;
 esac
 find tests/cases tests/fuzz/inputs -regextype egrep -iregex "$seeds" -size -64k -exec cp {} "$corpus" \;
 
+# The worker's readers go on into Assimp, whose crashes end only the worker. Collect them, and sort them out afterwards.
+options=()
+[[ $target != graphs ]] || options=(-fork=1 -ignore_crashes=1 -ignore_ooms=1)
+
 scratch=$(mktemp -d -p /dev/shm)
 trap 'rm -rf "$scratch"' EXIT
 mkdir "$scratch/work"
 FUZZ_TARGET=$target FUZZ_FOLDER=$scratch/work build-asan/bin/cgscene-fuzz "$corpus" -artifact_prefix="$corpus-found/" \
-    -print_funcs=0 -dict=tests/fuzz/words.dict -max_total_time="${2:-600}" -max_len=16384 -timeout=20 -malloc_limit_mb=1024 -rss_limit_mb=4096
+    "${options[@]}" -print_funcs=0 -dict=tests/fuzz/words.dict -max_total_time="${2:-600}" -max_len=16384 -timeout=20 -malloc_limit_mb=1024 -rss_limit_mb=4096

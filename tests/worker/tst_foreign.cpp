@@ -78,6 +78,23 @@ private Q_SLOTS:
         QVERIFY(find(result.diagnostics, Code::NonstandardSyntax));
     }
 
+    void colladaCountsMustBeBackedByData() {
+        for (const char* count : {"400000000", "-1"}) {
+            const std::string file =
+                collada(geometry("big", "0 0 0 1 0 0 0 5 0",
+                                 fmt::format("<triangles count='{}'>INPUT<p>0 1 2</p></triangles>", count)),
+                        "<node><instance_geometry url='#big'/></node>");
+            QVERIFY(isRefused(load(m_scratch.write("a.dae", file)), Code::BadMesh, "more than it holds"));
+        }
+    }
+
+    void colladaIndicesMustBeNumbers() {
+        const std::string file =
+            collada(geometry("odd", "0 0 0 1 0 0 0 5 0", "<triangles count='1'>INPUT<p>0 1 x2</p></triangles>"),
+                    "<node><instance_geometry url='#odd'/></node>");
+        QVERIFY(isRefused(load(m_scratch.write("a.dae", file)), Code::BadMesh, "whole numbers"));
+    }
+
     void colladaBindsMaterialsForEachInstance() {
         std::string libraries, nodes;
         for (const char* name : {"1", "0"}) {

@@ -21,6 +21,28 @@ void setAttribute(Element element, const char* name, const std::string& value) {
     (element.attribute(name) ? element.attribute(name) : element.append_attribute(name)) = value.c_str();
 }
 
+/// Assimp reserves room for a declared count before it reads anything, and never gets past a stray character in a list
+/// of indices.
+void checkLists(Element top) {
+    for (Element element = top; element; element = worker::nextBelow(element, top)) {
+        if (nameOf(element) == "p" || nameOf(element) == "v" || nameOf(element) == "vcount") {
+            const char* text = element.child_value();
+            if (text[std::strspn(text, "0123456789+- \t\r\n")] != '\0')
+                fail(Code::BadMesh,
+                     tr("A mesh is damaged: a <{}> holds something other than whole numbers.", nameOf(element)));
+        }
+        if (!element.attribute("count") || nameOf(element) == "accessor")
+            continue;
+        double characters = std::strlen(element.child_value());
+        for (const Element child : element.children())
+            characters += std::strlen(child.child_value());
+        const std::string_view count = attributeOf(element, "count");
+        if (count.find('-') != count.npos || !(element.attribute("count").as_double() <= characters + 1000))
+            fail(Code::BadMesh,
+                 tr("A mesh is damaged: a <{}> declares {} entries, more than it holds.", nameOf(element), count));
+    }
+}
+
 /// The document that Assimp is given for some shapes. Each gets a geometry of its own, and one for each morph target,
 /// in a form that Assimp reads correctly. It sees no morph controllers, which it cannot read, and only numbered
 /// stand-ins for materials, since it mixes up meshes whose users bind different ones.
@@ -62,6 +84,8 @@ public:
     }
 
     std::string finish() const {
+        checkLists(m_geometries);
+        checkLists(m_controllers);
         std::string text =
             "<COLLADA version='1.4.1'><library_effects><effect id='e'/></library_effects><library_materials>";
         for (std::size_t slot = 0; slot < m_slotCount; ++slot)
