@@ -12,8 +12,8 @@ struct Format;
 
 struct ImportOptions {
     std::vector<Path> searchPaths;
-    Path meshTable;           ///< The meshes of a CGSCENE1 file.
-    std::optional<int> scene; ///< Which scene of a glTF file, if not its default one.
+    Path meshTable;            ///< The meshes of a CGSCENE1 file.
+    std::optional<int> scene;  ///< Which scene of a glTF file, if not its default one.
     bool decodeImages = false; ///< Needed to draw textures.
 };
 
