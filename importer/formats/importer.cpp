@@ -1,8 +1,8 @@
 #include "importer.h"
 
-#include "assimp/loosemaps.h"
 #include "formats.h"
 #include "images.h"
+#include "loosemaps.h"
 #include "readcontext.h"
 #include "scene/capacity.h"
 

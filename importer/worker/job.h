@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/assimp/loosemaps.h"
+#include "formats/loosemaps.h"
 
 #include <mutex>
 

@@ -1,7 +1,7 @@
 #include "scenedocument.h"
 
-#include "formats/assimp/loosemaps.h"
 #include "formats/images.h"
+#include "formats/loosemaps.h"
 #include "sdktypes.h"
 #include "undostep.h"
 #include "widgets/display.h"

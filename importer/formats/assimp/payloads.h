@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loosemaps.h"
+#include "formats/loosemaps.h"
 #include "scene/diagnostic.h"
 
 /// The content of the worker's messages. Both sides are of one build on one machine, so numbers travel as they lie in

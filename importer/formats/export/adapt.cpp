@@ -1,6 +1,6 @@
 #include "adapt.h"
 
-#include "formats/assimp/loosemaps.h"
+#include "formats/loosemaps.h"
 #include "losses.h"
 #include "scene/capacity.h"
 #include "scene/shear.h"

@@ -1,9 +1,9 @@
 #include "mtl.h"
 
-#include "formats/assimp/loosemaps.h"
 #include "formats/flat/phong.h"
 #include "formats/flat/textfile.h"
 #include "formats/images.h"
+#include "formats/loosemaps.h"
 #include "mtlparser.h"
 
 #include <set>

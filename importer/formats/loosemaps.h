@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/readcontext.h"
+#include "readcontext.h"
 
 #include <set>
 

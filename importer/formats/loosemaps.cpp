@@ -1,6 +1,6 @@
 #include "loosemaps.h"
 
-#include "formats/images.h"
+#include "images.h"
 #include "scene/parallel.h"
 
 #include <algorithm>
