@@ -167,6 +167,36 @@ private Q_SLOTS:
         }
     }
 
+    void keepsATakeThatHoldsTheRestPose() {
+        Fbx fbx;
+        fbx.animate(fbx.add("Model", "Guard", "Null", 0, entry("Lcl Translation", {0, 3, 0})), "Lcl Translation", "d|Y",
+                    "3,3");
+        OPEN(save(fbx));
+        QCOMPARE(scene.animations.size(), 1);
+        QCOMPARE(scene.animations[0].channels.size(), 1);
+        QCOMPARE(scene.animations[0].duration(), 2.0);
+        QVERIFY(near(at(result, 1)->world(0)[3], {0, 3, 0}));
+    }
+
+    void namesNodesWhoseConstraintsAreNotApplied() {
+        Fbx fbx;
+        const int hand = fbx.add("Model", "Hand", "Null", 0), cup = fbx.add("Model", "Cup", "Null", 0);
+        fbx.connect(cup, fbx.add("Model", "Eye", "Camera", 0), "LookAtProperty");
+        for (const int active : {0, 1}) {
+            const int constraint = fbx.add("Constraint", active ? "Grip" : "Off", "", 0, entry("Active", active));
+            fbx.connect(hand, constraint, "Source (Parent)");
+            fbx.connect(cup, constraint, "Constrained object (Child)");
+        }
+        OPEN(save(fbx));
+        std::vector<std::vector<int>> named;
+        for (const Diagnostic& diagnostic : result.diagnostics) {
+            if (diagnostic.severity == Severity::Warning)
+                named.push_back(diagnostic.nodes);
+        }
+        QCOMPARE(named, (std::vector<std::vector<int>>{{2, 1}, {1}}));
+        QVERIFY(describe(result.diagnostics).contains("\"Grip\" on \"Cup\""));
+    }
+
     void followsTheShapeOfKeys_data() {
         QTest::addColumn<int>("flags");
         QTest::addColumn<double>("quarterWay");

@@ -77,7 +77,9 @@ Diagnostics decodeDiagnostics(std::string_view content) {
     Diagnostics diagnostics;
     while (!content.empty()) {
         Diagnostic& diagnostic = diagnostics.emplace_back();
-        diagnostic.code = takeEnum(content, Code::SuspiciousSize);
+        diagnostic.code = take<Code>(content);
+        if (codeName(diagnostic.code).empty())
+            throw ConnectionLost();
         diagnostic.severity = takeEnum(content, Severity::Info);
         diagnostic.line = take<int>(content);
         diagnostic.message = validUtf8(takeText(content));

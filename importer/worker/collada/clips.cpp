@@ -92,9 +92,8 @@ public:
                     driven.steps[drive.step].numbers[drive.number] = drive.curve.at(time);
                 return decompose(Affine(matrixOf(driven.steps)));
             };
-            std::ranges::move(
-                worker::sampleTransform(node, withinClip(driven.times), scene.locals[node].parts(), transformAt),
-                std::back_inserter(channels));
+            std::ranges::move(worker::sampleTransform(node, withinClip(driven.times), transformAt),
+                              std::back_inserter(channels));
         }
         for (const auto& [morph, node] : morphs) {
             std::vector<float> times;
@@ -169,7 +168,7 @@ void readClips(Scene& scene, const Document& document, const std::map<Element, i
             Clip clip(document, element, job);
             for (const Element instance : element.children("instance_animation"))
                 clip.addChannelsBelow(document.find("animation", attributeOf(instance, "url")));
-            append(scene.animations, {document.shownName(element), clip.sample(scene, nodes, morphs)});
+            worker::addClip(scene, document.shownName(element), clip.sample(scene, nodes, morphs));
         }
     }
     if (!scene.animations.empty())
@@ -177,7 +176,7 @@ void readClips(Scene& scene, const Document& document, const std::map<Element, i
     Clip whole(document, {}, job);
     for (const Element library : document.root().children("library_animations"))
         whole.addChannelsBelow(library);
-    append(scene.animations, {"Animation", whole.sample(scene, nodes, morphs)});
+    worker::addClip(scene, "Animation", whole.sample(scene, nodes, morphs));
 }
 
 } // namespace cgscene::collada

@@ -35,20 +35,34 @@ bool isClose(const Vector& a, const Vector& b) {
     return glm::length(a - b) <= 1e-6F * std::max(glm::length(a), glm::length(b));
 }
 
+/// One that holds still keeps only its first and last key.
 template <class Vector>
-void addChannel(std::vector<Channel>& channels, Channel channel, std::vector<Vector> values, const Vector& rest) {
-    if (std::ranges::all_of(values, [&](const Vector& value) { return isClose(value, values.front()); })) {
-        if (isClose(values.front(), rest))
-            return;
-        values.resize(1);
-        channel.times = channel.times.slice(0, 1);
+Channel channelOf(int node, Channel::Property property, Array<float> times, std::vector<Vector> values) {
+    if (values.size() > 2 &&
+        std::ranges::all_of(values, [&](const Vector& value) { return isClose(value, values.front()); })) {
+        values = {values.front(), values.front()};
+        times = {times[0], times[times.size() - 1]};
     }
-    channel.values = Array<Vector>(std::move(values)).template as<float>();
-    channels.push_back(std::move(channel));
+    return {.node = node,
+            .property = property,
+            .times = std::move(times),
+            .values = Array<Vector>(std::move(values)).template as<float>()};
 }
 
 glm::vec4 xyzw(const glm::dquat& q) {
     return {q.x, q.y, q.z, q.w};
+}
+
+bool staysAtRest(const Channel& channel, const Scene& scene) {
+    if (channel.property == Channel::Property::Weights || channel.times.size() > 2)
+        return false;
+    const auto staysAt = [&]<class Vector>(const Vector& rest) {
+        return std::ranges::all_of(channel.values.as<Vector>(), [&](const Vector& key) { return isClose(key, rest); });
+    };
+    const Trs rest = scene.locals[channel.node].parts();
+    if (channel.property == Channel::Property::Rotation)
+        return staysAt(xyzw(rest.rotation)) || staysAt(xyzw(-rest.rotation));
+    return staysAt(glm::vec3(channel.property == Channel::Property::Scale ? rest.scale : rest.translation));
 }
 
 } // namespace
@@ -91,14 +105,14 @@ void Curve::appendTimes(std::vector<float>& times, double mostChange) const {
     }
 }
 
-std::vector<Channel> sampleTransform(int node, std::vector<float> times, const Trs& rest,
+std::vector<Channel> sampleTransform(int node, std::vector<float> times,
                                      const std::function<Trs(double time)>& transformAt) {
     if (times.empty())
         return {};
     const Array<float> keys = ordered(std::move(times));
     std::vector<glm::vec3> translations, scales;
     std::vector<glm::vec4> rotations;
-    glm::dquat previous = rest.rotation;
+    glm::dquat previous(1, 0, 0, 0);
     for (const float time : keys) {
         const Trs parts = transformAt(time);
         previous = glm::dot(parts.rotation, previous) < 0 ? -parts.rotation : parts.rotation;
@@ -107,13 +121,8 @@ std::vector<Channel> sampleTransform(int node, std::vector<float> times, const T
         scales.emplace_back(parts.scale);
     }
     using enum Channel::Property;
-    std::vector<Channel> channels;
-    addChannel(channels, {.node = node, .property = Translation, .times = keys}, std::move(translations),
-               glm::vec3(rest.translation));
-    addChannel(channels, {.node = node, .property = Rotation, .times = keys}, std::move(rotations),
-               xyzw(rest.rotation));
-    addChannel(channels, {.node = node, .property = Scale, .times = keys}, std::move(scales), glm::vec3(rest.scale));
-    return channels;
+    return {channelOf(node, Translation, keys, std::move(translations)),
+            channelOf(node, Rotation, keys, std::move(rotations)), channelOf(node, Scale, keys, std::move(scales))};
 }
 
 Channel sampleWeights(int node, std::vector<float> times, std::span<const Curve> curves,
@@ -127,6 +136,24 @@ Channel sampleWeights(int node, std::vector<float> times, std::span<const Curve>
     }
     channel.values = std::move(values);
     return channel;
+}
+
+void addClip(Scene& scene, std::string name, std::vector<Channel> channels) {
+    Animation clip{std::move(name)};
+    Animation longestAtRest;
+    for (Channel& channel : channels) {
+        if (channel.times.empty())
+            continue;
+        if (!staysAtRest(channel, scene))
+            clip.channels.push_back(std::move(channel));
+        else if (!isSheared(scene.locals[channel.node].affine()) &&
+                 (longestAtRest.channels.empty() || std::ranges::max(channel.times) > longestAtRest.duration()))
+            longestAtRest.channels = {std::move(channel)};
+    }
+    if (!longestAtRest.channels.empty() && (clip.channels.empty() || longestAtRest.duration() > clip.duration()))
+        clip.channels.push_back(longestAtRest.channels.front());
+    if (!clip.channels.empty())
+        append(scene.animations, std::move(clip));
 }
 
 } // namespace cgscene::worker

@@ -38,12 +38,16 @@ private:
 constexpr double anyChange = std::numeric_limits<double>::infinity();
 constexpr double mostDegrees = 5;
 
-/// The times may be in any order and repeat. Parts that never leave `rest` get no channel.
-std::vector<Channel> sampleTransform(int node, std::vector<float> times, const Trs& rest,
+/// The times may be in any order and repeat.
+std::vector<Channel> sampleTransform(int node, std::vector<float> times,
                                      const std::function<Trs(double time)>& transformAt);
 
 /// A curve for each morph target; an empty one leaves it at its default.
 Channel sampleWeights(int node, std::vector<float> times, std::span<const Curve> curves,
                       std::span<const float> defaults);
+
+/// Adds a clip of sampled channels, if they have keys. Those that never leave the rest pose are left out, except for
+/// one where the clip would otherwise be shorter or empty.
+void addClip(Scene& scene, std::string name, std::vector<Channel> channels);
 
 } // namespace cgscene::worker

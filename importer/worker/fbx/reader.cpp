@@ -60,6 +60,11 @@ glm::dmat3 axesOf(const Properties& settings) {
     return axes;
 }
 
+/// Whether a node that is connected to this property of a constraint is moved by it, and not merely followed.
+bool isConstrained(std::string_view property) {
+    return property.starts_with("Constrained ") || property == "First Joint";
+}
+
 class Reader {
 public:
     explicit Reader(worker::Job& job)
@@ -75,6 +80,7 @@ public:
             placeMesh(*model);
         readTakes(m_scene, m_document, m_rigs, m_morphs, m_job);
         readLensesAndLights();
+        warnOfConstraints();
 
         glm::dmat3 axes = axesOf(m_document.settings());
         if (isSingular(Affine(axes))) {
@@ -187,6 +193,24 @@ private:
             }
         }
         worker::aim(m_scene, frames);
+    }
+
+    void warnOfConstraints() {
+        for (const Object& object : m_document.objects()) {
+            const bool isConstraint = object.type == "Constraint" && object.properties.number("Active", 1) != 0;
+            for (const auto& [source, property] : object.sources) {
+                if (isConstraint && source->node >= 0 && isConstrained(property))
+                    m_job.warn(Code::IgnoredData,
+                               tr("The constraint \"{}\" on {} is not applied. Bake the animation when you export.",
+                                  object.name, m_scene.nodeLabel(source->node)),
+                               {source->node});
+                else if (object.node >= 0 && source->node >= 0 && property == "LookAtProperty")
+                    m_job.warn(Code::IgnoredData,
+                               tr("The aim of {} at its target {} is not applied. Bake the animation when you export.",
+                                  m_scene.nodeLabel(object.node), m_scene.nodeLabel(source->node)),
+                               {object.node, source->node});
+            }
+        }
     }
 
     using AffineBits = std::array<std::uint64_t, 12>;

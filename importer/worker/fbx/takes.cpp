@@ -113,13 +113,13 @@ public:
         }
     }
 
-    std::vector<Channel> transformChannels(const Scene& scene) const {
+    std::vector<Channel> transformChannels() const {
         // A node that compensates for its parent's scale moves with that, though it has no curves of its own.
         std::vector<std::vector<Channel>> byNode(m_rigs.size());
         parallelFor(byNode.size(), 16, [&](std::size_t begin, std::size_t end) {
             for (std::size_t node = begin; node < end; ++node) {
                 const std::vector<int> chain = scaleChain(node);
-                byNode[node] = worker::sampleTransform(node, timesOf(node, chain), scene.locals[node].parts(),
+                byNode[node] = worker::sampleTransform(node, timesOf(node, chain),
                                                        [&](double time) { return localAt(node, chain, time); });
             }
         });
@@ -244,10 +244,10 @@ void readTakes(Scene& scene, const Document& document, std::span<const Rig> rigs
         if (stack.type != "AnimationStack")
             continue;
         const Take take(stack, document, rigs, job);
-        Animation animation{stack.name, take.transformChannels(scene)};
-        for (const auto& [node, channels] : morphs)
-            animation.channels.push_back(take.weightChannel(node, channels, *scene.meshes[scene.meshIndices[node]]));
-        append(scene.animations, std::move(animation));
+        std::vector<Channel> channels = take.transformChannels();
+        for (const auto& [node, targets] : morphs)
+            channels.push_back(take.weightChannel(node, targets, *scene.meshes[scene.meshIndices[node]]));
+        worker::addClip(scene, stack.name, std::move(channels));
         job.progress.reach(0.9);
     }
 }

@@ -51,16 +51,16 @@ public:
     Scene read() {
         decodeMeshes();
         addNodes();
-        Animation animation{"Animation"};
+        std::vector<Channel> channels;
         // Targets come second, since they may be children of what does not look at them.
         for (const bool aimed : {false, true}) {
             const std::vector<Affine> worlds = worker::worldMatrices(m_scene);
             for (int node = 0; node < m_scene.nodeCount(); ++node) {
                 if (aimed == (m_objects[node] && m_objects[node]->target))
-                    place(node, worlds, animation);
+                    place(node, worlds, channels);
             }
         }
-        append(m_scene.animations, std::move(animation));
+        worker::addClip(m_scene, "Animation", std::move(channels));
         worker::convertSpace(m_scene, m_job, metresPerUnit(m_outline), zUpToYUp());
         return std::move(m_scene);
     }
@@ -154,7 +154,7 @@ private:
         return entry->second = worker::addMesh(m_scene, std::move(data));
     }
 
-    void place(int node, const std::vector<Affine>& worlds, Animation& animation) {
+    void place(int node, const std::vector<Affine>& worlds, std::vector<Channel>& channels) {
         static const Node unkeyed;
         const Object* object = m_objects[node];
         const Node& keys = m_nodes[node] ? *m_nodes[node] : unkeyed;
@@ -189,8 +189,7 @@ private:
             return parts;
         };
         m_scene.locals.edit()[node] = localAt(0);
-        std::ranges::move(worker::sampleTransform(node, timesOf(keys, target), localAt(0), localAt),
-                          std::back_inserter(animation.channels));
+        std::ranges::move(worker::sampleTransform(node, timesOf(keys, target), localAt), std::back_inserter(channels));
     }
 
     /// Aims and long turns do not run straight between keys, so these get several samples.

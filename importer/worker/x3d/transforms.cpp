@@ -85,7 +85,7 @@ std::vector<Channel> sample(const Document& document, Element element, int node,
         }
         times.push_back(drive.times.back());
     }
-    return worker::sampleTransform(node, std::move(times), fields.local().parts(), [&](double time) {
+    return worker::sampleTransform(node, std::move(times), [&](double time) {
         for (const Drive& drive : drives)
             drive.apply(document, fields.parts, time);
         return fields.local().parts();
@@ -130,11 +130,10 @@ void readRoutes(Scene& scene, const Document& document, const std::map<Element, 
         drives.push_back(*drive);
     }
     for (const auto& [name, byNode] : byClockAndNode) {
-        Animation animation{validUtf8(name)};
+        std::vector<Channel> channels;
         for (const auto& [node, driven] : byNode)
-            std::ranges::move(sample(document, driven.first, node, driven.second),
-                              std::back_inserter(animation.channels));
-        append(scene.animations, std::move(animation));
+            std::ranges::move(sample(document, driven.first, node, driven.second), std::back_inserter(channels));
+        worker::addClip(scene, validUtf8(name), std::move(channels));
     }
 }
 
