@@ -67,4 +67,11 @@ MeshPtr deformed(const Mesh& mesh, std::span<const float> weights, std::span<con
     return makeMesh(std::move(data));
 }
 
+std::int64_t deformedVertexCount(const Mesh& mesh) {
+    std::int64_t count = 0;
+    for (const Primitive& primitive : mesh.primitives())
+        count += std::min(std::ssize(primitive.positions), std::ssize(primitive.indices));
+    return count;
+}
+
 } // namespace cgscene

@@ -8,4 +8,7 @@ namespace cgscene {
 /// it. The result has no targets or influences.
 MeshPtr deformed(const Mesh& mesh, std::span<const float> weights, std::span<const Affine> joints);
 
+/// How many vertices `deformed` makes at most.
+std::int64_t deformedVertexCount(const Mesh& mesh);
+
 } // namespace cgscene

@@ -1,3 +1,4 @@
+#include "capacity.h"
 #include "deform.h"
 #include "evaluation.h"
 #include "hierarchy.h"
@@ -7,6 +8,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <optional>
 #include <ranges>
 #include <utility>
 
@@ -161,41 +163,86 @@ private:
         return {deformed(mesh, weights, joints), {space}};
     }
 
-    void deform() {
-        std::map<std::tuple<int, int, std::vector<float>>, Evaluation::Deformed> shapes;
-        const auto deformNode = [&](int node, const Attachments& attached) {
-            const int index = m_scene.meshIndices[node];
-            const MeshPtr& mesh = m_scene.meshes[index];
-            const std::vector<float>& weights = attached.weights.empty() ? mesh->data().weights : attached.weights;
-            const int skin = mesh->jointCount() > 0 ? attached.skin : -1;
-            const bool morphs = mesh->targetCount() > 0 && anyWeight(weights);
-            if (skin < 0 && !morphs && attached.instances.empty())
-                return;
-            Evaluation::Deformed& shape = shapes[{index, skin, weights}];
-            if (!shape.mesh)
-                shape = skin >= 0 ? skinned(*mesh, weights, m_scene.skins[skin])
-                                  : Evaluation::Deformed{morphs ? deformed(*mesh, weights, {}) : mesh};
-            Evaluation::Deformed& drawn = m_result.m_deformed[node] = shape;
-            if (skin < 0) {
-                for (const Affine& instance : attached.instances.empty() ? Array{Affine(1)} : attached.instances)
-                    drawn.placements.push_back(compose(m_result.world(node), instance));
-            }
-            Box& box = m_result.m_instanceBoxes[node] = Box();
-            for (const Affine& placement : drawn.placements) {
-                box.add(transformBox(placement, drawn.mesh->localBox()));
-                if (!inRange(placement) || !inRange(box))
-                    throw Failure({outOfRange(node)});
-            }
+    /// What makes one deformed mesh. Nodes that agree in it share the result.
+    struct Shape {
+        int mesh;
+        int skin;
+        std::vector<float> weights; ///< Empty unless it morphs.
+
+        auto operator<=>(const Shape&) const = default;
+    };
+
+    /// Nothing for a node that draws its mesh once and as it is.
+    std::optional<Shape> shapeOf(int node) const {
+        const int index = m_scene.meshIndices[node];
+        if (index < 0)
+            return std::nullopt;
+        const Mesh& mesh = *m_scene.meshes[index];
+        const Attachments& attached = m_scene.attachmentsOf(node);
+        const std::vector<float>& weights = attached.weights.empty() ? mesh.data().weights : attached.weights;
+        const int skin = mesh.jointCount() > 0 ? attached.skin : -1;
+        const bool morphs = mesh.targetCount() > 0 && anyWeight(weights);
+        if (skin < 0 && !morphs && attached.instances.empty())
+            return std::nullopt;
+        return Shape{index, skin, morphs ? weights : std::vector<float>()};
+    }
+
+    std::map<Shape, std::vector<int>> nodesByShape() const {
+        std::map<Shape, std::vector<int>> nodes;
+        const auto add = [&](int node) {
+            if (const std::optional<Shape> shape = shapeOf(node))
+                nodes[*shape].push_back(node);
         };
-        for (const auto& [node, attached] : m_scene.attachments) {
-            if (m_scene.meshIndices[node] >= 0)
-                deformNode(node, attached);
+        if (std::ranges::any_of(m_scene.meshes, [](const MeshPtr& mesh) { return anyWeight(mesh->data().weights); })) {
+            for (int node = 0; node < m_scene.nodeCount(); ++node)
+                add(node);
+        } else {
+            for (const auto& [node, attached] : m_scene.attachments)
+                add(node);
         }
-        if (std::ranges::none_of(m_scene.meshes, [](const MeshPtr& mesh) { return anyWeight(mesh->data().weights); }))
-            return;
-        for (int node = 0; node < m_scene.nodeCount(); ++node) {
-            if (m_scene.meshIndices[node] >= 0 && !m_scene.attachments->contains(node))
-                deformNode(node, {});
+        return nodes;
+    }
+
+    void place(int node, Evaluation::Deformed drawn) {
+        if (drawn.placements.empty()) {
+            const Array<Affine>& instances = m_scene.attachmentsOf(node).instances;
+            for (const Affine& instance : instances.empty() ? Array{Affine(1)} : instances)
+                drawn.placements.push_back(compose(m_result.world(node), instance));
+        }
+        Box& box = m_result.m_instanceBoxes[node] = Box();
+        for (const Affine& placement : drawn.placements) {
+            box.add(transformBox(placement, drawn.mesh->localBox()));
+            if (!inRange(placement) || !inRange(box))
+                throw Failure({outOfRange(node)});
+        }
+        m_result.m_deformed[node] = std::move(drawn);
+    }
+
+    void deform() {
+        const std::map<Shape, std::vector<int>> nodes = nodesByShape();
+        std::vector<const Shape*> shapes;
+        std::int64_t vertices = 0;
+        for (const auto& [shape, users] : nodes) {
+            shapes.push_back(&shape);
+            if (shape.skin >= 0 || !shape.weights.empty())
+                vertices += deformedVertexCount(*m_scene.meshes[shape.mesh]);
+        }
+        if (vertices > capacity::deformedVertices)
+            fail(Code::TooLarge, tr("The scene has more than the limit of {} that are skinned or morphed.",
+                                    counted(capacity::deformedVertices, tr("vertex"), tr("vertices"))));
+        std::vector<Evaluation::Deformed> made(shapes.size());
+        parallelFor(shapes.size(), 1, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) {
+                const auto& [index, skin, weights] = *shapes[i];
+                const MeshPtr& mesh = m_scene.meshes[index];
+                made[i] = skin >= 0 ? skinned(*mesh, weights, m_scene.skins[skin])
+                                    : Evaluation::Deformed{weights.empty() ? mesh : deformed(*mesh, weights, {})};
+            }
+        });
+        for (auto drawn = made.begin(); const auto& [shape, users] : nodes) {
+            for (const int node : users)
+                place(node, *drawn);
+            ++drawn;
         }
     }
 

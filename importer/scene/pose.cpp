@@ -50,9 +50,10 @@ Scene posed(Scene scene, double time, std::span<const int> animations) {
             Trs parts = scene.locals[channel.node].parts();
             if (channel.property == Channel::Property::Rotation)
                 parts.rotation = rotationOf(value.data());
+            else if (channel.property == Channel::Property::Scale)
+                parts.scale = {value[0], value[1], value[2]};
             else
-                (channel.property == Channel::Property::Scale ? parts.scale : parts.translation) = {value[0], value[1],
-                                                                                                    value[2]};
+                parts.translation = {value[0], value[1], value[2]};
             scene.locals.edit()[channel.node] = parts;
         }
     }

@@ -66,6 +66,12 @@ private Q_SLOTS:
         QTest::newRow("meshopt")
             << R"("buffers":[{"uri":"data:;base64,AAAA"}],"bufferViews":[{"extensions":{"EXT_meshopt_compression":
             {"buffer":0,"byteLength":3,"byteStride":256,"count":2000000000,"mode":"ATTRIBUTES"}}}])";
+        QString faces;
+        for (int weight = 1; weight < 500; ++weight)
+            faces += QString(R"(,{"mesh":0,"weights":[%1]})").arg(weight);
+        QTest::newRow("morphs") << R"("accessors":[{"componentType":5126,"count":900000,"type":"VEC3"}],
+            "meshes":[{"primitives":[{"attributes":{"POSITION":0},"targets":[{"POSITION":0}]}]}],"nodes":[{})" +
+                                       faces + "]";
         QTest::newRow("image") << R"("images":[{"uri":"data:,P6 30000 30000 255 "}])";
     }
 
@@ -116,6 +122,67 @@ private Q_SLOTS:
                 .errors(),
             QStringList("write-failed"));
         QVERIFY(!exists(folder / "a.glb"));
+    }
+
+    void killAtAnyStepLeavesOneWholeScene_data() {
+        QTest::addColumn<QString>("name");
+        QTest::addColumn<QString>("before");
+        QTest::addColumn<QString>("after");
+        const QString squares = "samples/reference.cgscene", room = "tests/cases/formats/blender-room/room.glb",
+                      mill = "samples/windmill.glb";
+        QTest::newRow("table added") << "a.txt" << squares << room;
+        QTest::newRow("table removed") << "a.txt" << room << squares;
+        QTest::newRow("table replaced") << "a.txt" << mill << room;
+        QTest::newRow("buffer") << "a.gltf" << squares << room;
+        QTest::newRow("materials") << "a.obj" << squares << room;
+    }
+
+    void killAtAnyStepLeavesOneWholeScene() {
+        QFETCH(QString, name);
+        QFETCH(QString, before);
+        QFETCH(QString, after);
+        const auto convert = [&](const QString& source, const Scratch& into) {
+            return QStringList{"convert", text(sourcePath(source.toStdString())), text(into.path()) + "/" + name,
+                               "--bake"};
+        };
+        const auto described = [&](const Scratch& in) {
+            QJsonObject info = runCommand({"info", text(in.path()) + "/" + name, "--json"}).json();
+            info.remove("file");
+            return info;
+        };
+        const Scratch old, fresh;
+        QCOMPARE(runCommand(convert(before, old)).status + runCommand(convert(after, fresh)).status, 0);
+        const QJsonObject then = described(old), now = described(fresh);
+        int kills = 0;
+        for (const char* calls : {"/^rename", "/^link", "/^unlink"}) {
+            for (int step = 1;; ++step, ++kills) {
+                const Scratch scratch;
+                std::filesystem::copy(old.path(), scratch.path());
+                // The leak checker does not work in a traced process.
+                const QStringList killer{"-qq",
+                                         "-o",
+                                         "/dev/null",
+                                         "-E",
+                                         "ASAN_OPTIONS=detect_leaks=0",
+                                         "-e",
+                                         QString("inject=%1:signal=KILL:when=%2").arg(calls).arg(step),
+                                         text(builtProgram("cgscene"))};
+                QProcess process;
+                process.start("strace", killer + convert(after, scratch));
+                QVERIFY(process.waitForFinished());
+                if (process.exitStatus() == QProcess::NormalExit) {
+                    QCOMPARE(process.exitCode(), 0);
+                    break;
+                }
+                const QJsonObject left = described(scratch);
+                QVERIFY2(left == then || left == now, calls + QByteArray::number(step));
+                // The next export clears up, and loses nothing if it then fails.
+                QCOMPARE(runCommand(convert(after, scratch), "-f 0").status, 1);
+                QCOMPARE(described(scratch), left);
+                QCOMPARE(entriesOf(scratch.path()).filter(".cgscene-"), QStringList());
+            }
+        }
+        QVERIFY(kills > 1);
     }
 
     void signalLeavesThePreviousFile() {

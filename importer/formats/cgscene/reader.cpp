@@ -1,4 +1,5 @@
 #include "cgscene.h"
+#include "formats/export/staging.h"
 #include "records.h"
 
 namespace cgscene {
@@ -7,10 +8,9 @@ namespace {
 /// A scene whose meshes the file's mesh numbers refer to.
 Scene loadTable(ReadContext& context) {
     Path file = context.options.meshTable;
-    std::error_code ignored;
-    if (const std::string name = records::tableName(context.path);
-        file.empty() && exists(context.path.parent_path() / name, ignored))
-        file = context.resources.locate(name);
+    if (const Path beside = Staging::sideFileOf(context.path, records::tableName(context.path));
+        file.empty() && !beside.empty())
+        file = context.resources.locate(beside.string());
     if (file.empty())
         return {.meshes = std::vector{records::square()}};
 

@@ -31,16 +31,29 @@ bool sync(const Path& path) {
     return done;
 }
 
+Path stagingFolder(const Path& target) {
+    return target.parent_path() / fmt::format(".cgscene-{:x}", std::hash<std::string>()(target.filename().string()));
+}
+
+/// Marks a side file that a commit has set aside. An empty one says that there was no such file.
+constexpr const char* setAside = ".previous";
+
 } // namespace
+
+Path Staging::sideFileOf(const Path& target, const std::string& name) {
+    std::error_code ignored;
+    const Path folder = stagingFolder(target), previous = folder / (name + setAside);
+    if (fs::exists(previous, ignored) && fs::exists(folder / target.filename(), ignored))
+        return fs::is_empty(previous, ignored) ? Path() : folder.filename() / previous.filename();
+    return fs::exists(target.parent_path() / name, ignored) ? Path(name) : Path();
+}
 
 void Staging::check(bool succeeded) const {
     if (!succeeded)
         fail(Code::WriteFailed, tr("Cannot write {}: {}.", m_target.string(), std::generic_category().message(errno)));
 }
 
-Staging::Staging(const Path& target)
-    : m_target(target), m_folder(target.parent_path() /
-                                 fmt::format(".cgscene-{:x}", std::hash<std::string>()(target.filename().string()))) {
+Staging::Staging(const Path& target) : m_target(target), m_folder(stagingFolder(target)) {
     if (fs::exists(target) && !fs::is_regular_file(target))
         fail(Code::WriteFailed, tr("Cannot write {}: it is not a file.", target.string()));
     check(!fs::exists(target) || access(target.c_str(), W_OK) == 0);
@@ -52,6 +65,7 @@ Staging::Staging(const Path& target)
         fail(Code::WriteFailed, tr("Another export is writing {}.", target.string()));
     }
     try {
+        check(putBack());
         for (const Path& leftOver : fs::directory_iterator(m_folder))
             fs::remove(leftOver);
         check((m_file = std::fopen(mainFile().c_str(), "wbxe")) != nullptr);
@@ -66,11 +80,29 @@ Staging::~Staging() {
     release();
 }
 
+bool Staging::putBack() const {
+    std::error_code error;
+    if (!fs::exists(mainFile(), error))
+        return true;
+    for (const Path& file : fs::directory_iterator(m_folder, error)) {
+        if (file.extension() != setAside)
+            continue;
+        const Path place = m_target.parent_path() / file.stem();
+        const bool back = fs::is_empty(file, error)
+                              ? (unlink(place.c_str()) == 0 || errno == ENOENT) && unlink(file.c_str()) == 0
+                              : std::rename(file.c_str(), place.c_str()) == 0;
+        if (!back)
+            return false;
+    }
+    return true;
+}
+
 void Staging::release() {
     if (m_file)
         std::fclose(m_file);
     std::error_code ignored;
-    fs::remove_all(m_folder, ignored);
+    if (putBack())
+        fs::remove_all(m_folder, ignored);
     close(m_lock);
 }
 
@@ -116,9 +148,10 @@ std::string Staging::addSideFile(std::string_view wishedName, const Bytes& conte
 
 void Staging::replaceSideFile(const std::string& name, const Bytes& content) {
     const Path place = m_target.parent_path() / name;
+    if (content.empty() && !isTaken(place))
+        return;
     stage({name, content,
            content.empty()              ? Action::Remove
-           : !isTaken(place)            ? Action::Add
            : hasContent(place, content) ? Action::Reuse
                                         : Action::Replace});
 }
@@ -136,8 +169,14 @@ std::vector<Path> Staging::commit() {
             const Path staged = m_folder / file.name, place = m_target.parent_path() / file.name;
             if (file.action != Action::Remove)
                 files.push_back(place);
-            if (file.action == Action::Replace)
-                check(std::rename(staged.c_str(), place.c_str()) == 0);
+            if (file.action == Action::Replace || file.action == Action::Remove) {
+                const Path previous = m_folder / (file.name + setAside);
+                if (isTaken(place))
+                    check(std::rename(place.c_str(), previous.c_str()) == 0);
+                else
+                    replaceFile(previous, {});
+                check(file.action == Action::Remove || std::rename(staged.c_str(), place.c_str()) == 0);
+            }
             if (file.action != Action::Add)
                 continue;
             // A hard link cannot overwrite what another export has put there meanwhile; not every disk has them.
@@ -152,10 +191,6 @@ std::vector<Path> Staging::commit() {
         for (const Path& file : added)
             unlink(file.c_str());
         throw;
-    }
-    for (const auto& [key, file] : m_sideFiles) {
-        if (file.action == Action::Remove)
-            unlink((m_target.parent_path() / file.name).c_str());
     }
     sync(m_target.parent_path());
     return files;

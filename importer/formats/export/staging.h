@@ -17,6 +17,11 @@ public:
     Staging(const Staging&) = delete;
     Staging& operator=(const Staging&) = delete;
 
+    /// Where the side file of a fixed name is, relative to the target's folder; empty if there is none. Two files
+    /// cannot be renamed at once, so after a kill between the two, the one that goes with the target is in the hidden
+    /// folder.
+    static Path sideFileOf(const Path& target, const std::string& name);
+
     Path mainFile() const { return m_folder / m_target.filename(); }
     void write(std::string_view bytes);
     /// Never takes the name of a file with other content. Returns the name that it took.
@@ -42,6 +47,8 @@ private:
 
     void check(bool succeeded) const;
     void stage(SideFile file);
+    /// Undoes a commit that did not get as far as the main file. Returns whether it could.
+    bool putBack() const;
     void release();
 
     Path m_target;
