@@ -4,9 +4,9 @@ target_link_libraries(cgscene_formats PUBLIC cgscene_scene PRIVATE Qt6::Core Qt6
 
 find_package(simdjson REQUIRED)
 find_package(meshoptimizer REQUIRED)
-pkg_check_modules(draco REQUIRED IMPORTED_TARGET draco)
+find_package(draco REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-target_link_libraries(cgscene_formats PRIVATE simdjson::simdjson meshoptimizer::meshoptimizer PkgConfig::draco PkgConfig::stb)
+target_link_libraries(cgscene_formats PRIVATE simdjson::simdjson meshoptimizer::meshoptimizer draco::draco PkgConfig::stb)
 
 # A format that needs a library of its own says so in its folder.
 file(GLOB needs CONFIGURE_DEPENDS */libraries.cmake)

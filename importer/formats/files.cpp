@@ -39,6 +39,8 @@ Bytes readFile(const Path& path) {
 }
 
 void replaceFile(const Path& path, std::string_view content) {
+    if (std::error_code ignored; exists(path, ignored) && !is_regular_file(path, ignored))
+        fail(Code::WriteFailed, tr("Cannot write {}: it is not a file.", path.string()));
     const Path partial = path.parent_path() / fmt::format(".cgscene-{:x}.partial", std::random_device()());
     std::ofstream file(partial, std::ios::binary);
     file.write(content.data(), std::ssize(content));

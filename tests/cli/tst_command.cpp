@@ -5,6 +5,7 @@
 #include <QProcess>
 #include <QTest>
 
+using namespace cgscene;
 using namespace cgscene::test;
 
 class TestCommand : public QObject {
@@ -106,6 +107,23 @@ private Q_SLOTS:
             {"render", m_room, "--camera", "all", "--size", "8x6", "-o", text(scratch.path("f-%d.ppm")), "--json"});
         QCOMPARE(outcome.json().value("frames")[0]["file"], text(scratch.path("f-0.ppm")));
         QCOMPARE(contentOf(scratch.path("f-0.ppm")).size(), std::string("P6\n8 6\n255\n").size() + 144);
+    }
+
+    void aPictureReplacesNoTextureAndNoPipe() {
+        const Scratch scratch;
+        const QString picture = text(scratch.path("crate.png"));
+        QCOMPARE(runCommand({"render", m_reference, "-o", picture, "--size", "4x4"}).status, 0);
+        const std::string texture = contentOf(scratch.path("crate.png"));
+        scratch.write("crate.mtl", "newmtl wood\nmap_Kd crate.png\n");
+        const QString model =
+            text(scratch.write("crate.obj", "mtllib crate.mtl\nusemtl wood\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"));
+        QCOMPARE(runCommand({"render", model, "-o", picture, "--json"}).errors(), QStringList("write-failed"));
+        QCOMPARE(contentOf(scratch.path("crate.png")), texture);
+
+        const Path pipe = scratch.path("pipe.png");
+        QCOMPARE(QProcess::execute("mkfifo", {text(pipe)}), 0);
+        QCOMPARE(runCommand({"render", model, "-o", text(pipe), "--json"}).errors(), QStringList("write-failed"));
+        QVERIFY(is_fifo(pipe));
     }
 
     void badInputDrawsAndWritesNothing() {

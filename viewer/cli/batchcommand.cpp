@@ -15,15 +15,12 @@ BatchOptions optionsOf(const Arguments& arguments) {
                          .output = arguments.required("output").text,
                          .dropMissingTextures = arguments.has("drop-missing-textures"),
                          .bake = arguments.has("bake")};
+    options.searchPaths = searchPathsOf(arguments);
+    options.unitScale = unitScaleOf(arguments);
+    options.zUp = isZUp(arguments);
     for (const Given& given : arguments.options) {
         if (given.name == "to") {
             options.extension = given.text;
-        } else if (given.name == "unit-scale") {
-            options.unitScale = given.positive();
-        } else if (given.name == "up") {
-            options.zUp = given.choice({"y", "z"}) == 1;
-        } else if (given.name == "search-path") {
-            options.searchPaths.emplace_back(given.text);
         } else if (given.name == "jobs") {
             options.jobs = given.whole(1, 1024);
         } else if (given.name == "memory") {
@@ -99,12 +96,9 @@ Command batchCommand() {
         {"memory", "MB", tr("For the files in progress together; by default half of what is free.")},
         {"timeout", "S", tr("Give up on a file after this many seconds; by default 600.")},
         {"shard", "I/N", tr("Do only the Ith of N shares of the folder, from 1.")},
-        {"merge", "", tr("In place of DIR, take files of the shards' --json lines and write the report.")},
-        {"search-path", "DIR", tr("Also read buffers and textures from this folder.")},
-        {"drop-missing-textures", "", tr("Convert even though textures are missing.")},
-        {"bake", "", tr("Fold transforms that CGSCENE1 cannot hold into the meshes.")}};
+        {"merge", "", tr("In place of DIR, take files of the shards' --json lines and write the report.")}};
     return {"batch", "DIR -o OUT", tr("Check, thumbnail and convert a whole folder, and write a report."),
-            1,       SIZE_MAX,     own + spaceOptions() + jsonOption(),
+            1,       SIZE_MAX,     own + searchOption() + exportOptions() + spaceOptions() + jsonOption(),
             batch};
 }
 

@@ -60,7 +60,6 @@ struct Command {
     std::size_t mostFiles = 0;
     Options options;
     Status (*run)(const Arguments&) = nullptr;
-    bool hidden = false;
 };
 
 /// Throws a UsageError.

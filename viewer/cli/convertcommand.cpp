@@ -41,11 +41,9 @@ Status convert(const Arguments& arguments) {
 } // namespace
 
 Command convertCommand() {
-    const Options own{{"dry-run", "", tr("Say what would be lost, and write nothing.")},
-                      {"drop-missing-textures", "", tr("Export even though textures are missing.")},
-                      {"bake", "", tr("Fold transforms that CGSCENE1 cannot hold into the meshes.")}};
+    const Options own{{"dry-run", "", tr("Say what would be lost, and write nothing.")}};
     return {"convert", "IN OUT", tr("Export in the format of OUT's extension, and verify the result."),
-            2,         2,        own + editOptions() + importOptions() + jsonOption(),
+            2,         2,        own + exportOptions() + editOptions() + importOptions() + jsonOption(),
             convert};
 }
 

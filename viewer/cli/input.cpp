@@ -65,8 +65,8 @@ std::vector<int> chosenClips(const Scene& scene, const std::vector<std::string>&
 /// All options are read before the file is, so that a typing mistake is reported at once.
 std::vector<Step> stepsOf(const Arguments& arguments) {
     std::vector<Step> steps;
-    const double scale = arguments.has("unit-scale") ? arguments.find("unit-scale")->positive() : 1;
-    const bool zUp = arguments.has("up") && arguments.find("up")->choice({"y", "z"}) == 1;
+    const double scale = unitScaleOf(arguments);
+    const bool zUp = isZUp(arguments);
     if (scale != 1 || zUp)
         steps.emplace_back(
             [=](const Evaluation& e) { return inOtherSpace(e.scene(), scale, zUp ? zUpToYUp() : glm::dmat3(1)); });
@@ -87,10 +87,13 @@ std::vector<Step> stepsOf(const Arguments& arguments) {
 
 } // namespace
 
+Options searchOption() {
+    return {{"search-path", "DIR", tr("Also read buffers and textures from this folder.")}};
+}
+
 Options importOptions() {
-    return {{"search-path", "DIR", tr("Also read buffers and textures from this folder.")},
-            {"meshes", "FILE", tr("The mesh table of a CGSCENE1 file.")},
-            {"scene", "N", tr("Which scene of a glTF file to open, from 0.")}};
+    return searchOption() + Options{{"meshes", "FILE", tr("The mesh table of a CGSCENE1 file.")},
+                                    {"scene", "N", tr("Which scene of a glTF file to open, from 0.")}};
 }
 
 Options spaceOptions() {
@@ -111,11 +114,27 @@ Options poseOptions() {
             {"animation", "NAME", tr("Pose with this clip, not with all.")}};
 }
 
+Options exportOptions() {
+    return {{"drop-missing-textures", "", tr("Export even though textures are missing.")},
+            {"bake", "", tr("Fold transforms that CGSCENE1 cannot hold into the meshes.")}};
+}
+
+std::vector<Path> searchPathsOf(const Arguments& arguments) {
+    const std::vector<std::string> folders = arguments.texts("search-path");
+    return {folders.begin(), folders.end()};
+}
+
+double unitScaleOf(const Arguments& arguments) {
+    return arguments.has("unit-scale") ? arguments.find("unit-scale")->positive() : 1;
+}
+
+bool isZUp(const Arguments& arguments) {
+    return arguments.has("up") && arguments.find("up")->choice({"y", "z"}) == 1;
+}
+
 Imported open(const std::string& file, const Arguments& arguments, Report& report, bool decodeImages) {
     const std::vector<Step> steps = stepsOf(arguments);
-    ImportOptions options{.decodeImages = decodeImages};
-    for (const std::string& folder : arguments.texts("search-path"))
-        options.searchPaths.emplace_back(folder);
+    ImportOptions options{.searchPaths = searchPathsOf(arguments), .decodeImages = decodeImages};
     if (const Given* table = arguments.find("meshes"))
         options.meshTable = table->text;
     if (const Given* scene = arguments.find("scene"))

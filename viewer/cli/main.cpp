@@ -22,10 +22,8 @@ std::string usageLine(const Command& command) {
 
 void printHelp(const std::vector<Command>& all) {
     printLine(tr("Usage: cgscene COMMAND [ARGUMENTS]\n\nImport, validate, preview and export 3D scenes.\n\nCommands:"));
-    for (const Command& command : all) {
-        if (!command.hidden)
-            printLine(fmt::format("  {:<22}  {}", command.name + " " + command.usage, command.summary));
-    }
+    for (const Command& command : all)
+        printLine(fmt::format("  {:<22}  {}", command.name + " " + command.usage, command.summary));
     printLine(
         tr("\n`cgscene COMMAND --help` lists a command's options; `cgscene --version` prints the version.\n"
            "The status is 0 for success, 1 for a rejected input, failed export or difference, 2 for wrong usage."));

@@ -1,8 +1,10 @@
+#include "cameras.h"
 #include "formats/images.h"
 #include "input.h"
 #include "raster/gridlabel.h"
 #include "scene/capacity.h"
 
+#include <algorithm>
 #include <charconv>
 #include <chrono>
 
@@ -49,65 +51,6 @@ RenderOptions renderOptionsOf(const Arguments& arguments) {
     return options;
 }
 
-std::vector<Camera> camerasOfFile(const Evaluation& evaluation, const std::string& wanted) {
-    const Scene& scene = evaluation.scene();
-    std::vector<Camera> all, named;
-    std::vector<std::string> labels;
-    for (const auto& [node, attached] : scene.attachments) {
-        if (attached.lens < 0)
-            continue;
-        all.push_back(Camera::ofNode(evaluation, node));
-        labels.push_back(scene.nodeLabel(node));
-        if (scene.names[node] == wanted || std::to_string(node) == wanted)
-            named.push_back(all.back());
-    }
-    if (all.empty())
-        fail(Code::UnknownName, tr("The file has no cameras."));
-    if (wanted != "all" && named.size() != 1)
-        fail(named.empty() ? Code::UnknownName : Code::AmbiguousName,
-             tr("\"{}\" does not name one camera. The file has {}.", wanted, listed(labels)));
-    return wanted == "all" ? all : named;
-}
-
-Camera freeCamera(const Evaluation& evaluation, const Arguments& arguments, const RenderOptions& options) {
-    const bool showsBoxes =
-        options.overlays.instanceBoxes || options.overlays.subtreeBoxes || options.overlays.tightBoxes;
-    const Box box = showsBoxes ? evaluation.sceneBox() : evaluation.tightSceneBox();
-    const double aspect = double(options.size.x) / options.size.y;
-    const Camera overview = showsBoxes ? Camera::overview(box, aspect) : Camera::overview(evaluation, aspect);
-    const Given *eye = arguments.find("eye"), *target = arguments.find("target");
-    if (!eye && !target)
-        return overview;
-    const glm::dvec3 from = eye ? eye->vector() : overview.eye, to = target        ? target->vector()
-                                                                     : box.empty() ? glm::dvec3(0)
-                                                                                   : box.center();
-    if (from == to)
-        throw UsageError(tr("--eye and --target must be different points."));
-    return Camera::lookingAt(from, to);
-}
-
-std::vector<Camera> camerasOf(const Evaluation& evaluation, const Arguments& arguments, const RenderOptions& options) {
-    const Given* name = arguments.find("camera");
-    if (name && (arguments.has("eye") || arguments.has("target")))
-        throw UsageError(tr("--camera does not go with --eye or --target."));
-    std::vector<Camera> cameras =
-        name ? camerasOfFile(evaluation, name->text) : std::vector{freeCamera(evaluation, arguments, options)};
-    for (Camera& camera : cameras) {
-        if (const Given* ortho = arguments.find("ortho")) {
-            camera.orthographic = true;
-            camera.halfHeight = ortho->positive();
-        }
-        if (const Given* depth = arguments.find("depth")) {
-            const std::vector<double> range = depth->numbers(2);
-            if (range[0] >= range[1] || (range[0] <= 0 && !camera.orthographic))
-                depth->refuse(tr("NEAR above 0 and below FAR"));
-            camera.nearDistance = range[0];
-            camera.farDistance = range[1];
-        }
-    }
-    return cameras;
-}
-
 Bytes encodePpm(const Frame& frame) {
     const std::string header = fmt::format("P6\n{} {}\n255\n", frame.size.x, frame.size.y);
     Buffer<char> bytes(header.size() + 3 * frame.rgba.size());
@@ -118,29 +61,42 @@ Bytes encodePpm(const Frame& frame) {
 }
 
 struct Picture {
+    Camera camera;
     std::string file;
-    double milliseconds;
+    std::chrono::duration<float, std::milli> time;
 };
 
-std::vector<Picture> renderAll(const EvaluationPtr& evaluation, const std::vector<Camera>& cameras,
-                               const RenderOptions& options, const std::string& pattern, bool ppm) {
+/// Names the pictures before any is drawn. A model's texture often has the very name that one would give its picture.
+std::vector<Picture> planPictures(const std::vector<Camera>& cameras, const Given& output, const Imported& imported) {
+    const std::size_t mark = output.text.rfind("%d");
+    if (cameras.size() > 1 && mark == std::string::npos)
+        output.refuse(tr("%d in its name, for the numbers of {} pictures", cameras.size()));
+    std::vector<Picture> pictures;
+    for (const Camera& camera : cameras) {
+        std::string file = output.text;
+        if (mark != std::string::npos)
+            file.replace(mark, 2, std::to_string(pictures.size()));
+        std::error_code ignored;
+        if (std::ranges::any_of(imported.files, [&](const Path& source) { return equivalent(source, file, ignored); }))
+            fail(Code::WriteFailed, tr("The scene is read from {}. Choose another name for the picture.", file));
+        pictures.push_back({camera, file});
+    }
+    return pictures;
+}
+
+void renderAll(const EvaluationPtr& evaluation, const RenderOptions& options, bool ppm,
+               std::vector<Picture>& pictures) {
     Renderer renderer;
     renderer.setScene(evaluation);
     Frame frame;
-    std::vector<Picture> pictures;
-    for (const Camera& camera : cameras) {
+    for (Picture& picture : pictures) {
         const auto start = std::chrono::steady_clock::now();
-        renderer.render(camera, options, frame);
-        const std::chrono::duration<double, std::milli> elapsed = std::chrono::steady_clock::now() - start;
+        renderer.render(picture.camera, options, frame);
+        picture.time = std::chrono::steady_clock::now() - start;
         labelGrid(frame);
-        std::string file = pattern;
-        if (const std::size_t mark = file.rfind("%d"); mark != std::string::npos)
-            file.replace(mark, 2, std::to_string(pictures.size()));
-        replaceFile(file,
+        replaceFile(picture.file,
                     viewOf(ppm ? encodePpm(frame) : encodePng({frame.size.x, frame.size.y, {frame.rgba, nullptr}})));
-        pictures.push_back({file, elapsed.count()});
     }
-    return pictures;
 }
 
 Status render(const Arguments& arguments) {
@@ -153,18 +109,12 @@ Status render(const Arguments& arguments) {
     return report.run([&] {
         const RenderOptions options = renderOptionsOf(arguments);
         const Imported imported = open(arguments.files[0], arguments, report, options.shading != Shading::Normals);
-        const std::vector<Camera> cameras = camerasOf(*imported.evaluation, arguments, options);
-        if (cameras.size() > 1 && output.text.find("%d") == std::string::npos)
-            output.refuse(tr("%d in its name, for the numbers of {} pictures", cameras.size()));
-        const std::vector<Picture> pictures =
-            renderAll(imported.evaluation, cameras, options, output.text, type == "ppm");
+        std::vector<Picture> pictures =
+            planPictures(camerasOf(*imported.evaluation, arguments, options), output, imported);
+        renderAll(imported.evaluation, options, type == "ppm", pictures);
         report.json().key("frames").beginArray();
         for (const Picture& picture : pictures) {
-            report.json()
-                .beginObject()
-                .field("file", picture.file)
-                .field("ms", float(picture.milliseconds))
-                .endObject();
+            report.json().beginObject().field("file", picture.file).field("ms", picture.time.count()).endObject();
             report.say(tr("Wrote {}.", picture.file));
         }
         report.json().endArray();
@@ -183,18 +133,13 @@ Command renderCommand() {
                       {"shading", "MODE", tr("lit, clay, normals, wireframe, uv, backfaces or nodes.")},
                       {"bounds", "BOXES", tr("none, instance, subtree, all (those two) or tight.")},
                       {"grid", "", tr("Draw a ground grid.")},
-                      {"axes", "", tr("Draw the world's axes.")},
-                      {"camera", "NAME|all", tr("Use the file's cameras. By default the scene is framed.")},
-                      {"eye", "x,y,z", tr("Where the camera is.")},
-                      {"target", "x,y,z", tr("What it looks at.")},
-                      {"ortho", "HALF_HEIGHT", tr("An orthographic view.")},
-                      {"depth", "NEAR,FAR", tr("Clip at these distances.")}};
+                      {"axes", "", tr("Draw the world's axes.")}};
     return {"render",
             "FILE -o OUT",
             tr("Draw a picture."),
             1,
             1,
-            own + editOptions() + poseOptions() + importOptions() + jsonOption(),
+            own + cameraOptions() + editOptions() + poseOptions() + importOptions() + jsonOption(),
             render};
 }
 

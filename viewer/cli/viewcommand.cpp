@@ -32,9 +32,7 @@ Status view(const Arguments& arguments) {
 } // namespace
 
 Command viewCommand() {
-    return {"view", "[FILE]", tr("Open the window. The word \"view\" may be left out."),
-            0,      1,        {importOptions().front()},
-            view};
+    return {"view", "[FILE]", tr("Open the window. The word \"view\" may be left out."), 0, 1, searchOption(), view};
 }
 
 } // namespace cgscene::cli

@@ -35,8 +35,9 @@ std::optional<double> Scanner::numberWithComma() {
         return {};
     double value = 0;
     const char* textEnd = text.data() + text.size();
-    const auto [end, error] = fast_float::from_chars_advanced(text.data() + (text[0] == '+'), textEnd, value,
-                                                              fast_float::parse_options(fast_float::general, ','));
+    const auto [end, error] =
+        fast_float::from_chars_advanced(text.data() + (text[0] == '+'), textEnd, value,
+                                        fast_float::parse_options(fast_float::chars_format::general, ','));
     if (error != std::errc() || end != textEnd)
         return {};
     if (!m_decimalComma)

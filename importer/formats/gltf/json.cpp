@@ -4,6 +4,7 @@
 #include "scene/hugepages.h"
 
 #include <QJsonDocument>
+#include <QString>
 #include <simdjson.h>
 
 #include <algorithm>
