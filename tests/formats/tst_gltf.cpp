@@ -1,3 +1,4 @@
+#include "formats/base64.h"
 #include "formats/exporter.h"
 #include "formats/images.h"
 #include "gltfsamples.h"
@@ -82,6 +83,14 @@ private Q_SLOTS:
         QByteArray wanted = QByteArray::fromStdString(rich);
         wanted.replace("Secret", "Open").replace(R"({"n": 1e2})", R"({"n": 1e2},"scale":[2,2,2])");
         QCOMPARE(contentOf(save(edited, "out.gltf")), wanted.toStdString());
+    }
+
+    void quotesAndBackslashesDoNotDerailAnEdit() {
+        for (const std::string name : {"\\", "\"", "\\\"},", "a\\\\", "\"\""}) {
+            const std::string once = contentOf(save(renamed(open(rich)->scene(), 1, name), "out.gltf"));
+            const Scene twice = load(save(renamed(open(once)->scene(), 2, "Last"), "out.gltf")).evaluation->scene();
+            QCOMPARE(twice.names[1] + twice.names[2], name + "Last");
+        }
     }
 
     void editOfAMatrixInAnotherScene() {
@@ -184,6 +193,17 @@ private Q_SLOTS:
                     written.influences[0].weights[vertex] == glm::vec4(1, 0, 0, 0));
         }
         QVERIFY(back.parents[1] >= 0 && back.parents[1] == back.parents[2]);
+    }
+
+    void base64ComesBackInEverySpelling() {
+        std::mt19937 random(8);
+        for (int size = 0; size < 100; ++size) {
+            QByteArray bytes(size, 0);
+            std::ranges::generate(bytes, [&] { return char(random()); });
+            for (const QByteArray& text : {bytes.toBase64(), bytes.toBase64(QByteArray::OmitTrailingEquals),
+                                           bytes.toBase64().insert(size / 2, "\r\n")})
+                QCOMPARE(std::string(viewOf(decodeBase64(text.toStdString()))), bytes.toStdString());
+        }
     }
 
     void sceneSurvivesItsFile() {

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <future>
 #include <utility>
 
 namespace cgscene {
@@ -157,9 +158,22 @@ void Staging::replaceSideFile(const std::string& name, const Bytes& content) {
 }
 
 void Staging::flush() const {
-    check(sync(mainFile()));
-    for (const auto& [key, file] : m_sideFiles)
-        check(file.action == Action::Reuse || file.action == Action::Remove || sync(m_folder / file.name));
+    std::vector files{mainFile()};
+    for (const auto& [key, file] : m_sideFiles) {
+        if (file.action == Action::Add || file.action == Action::Replace)
+            files.push_back(m_folder / file.name);
+    }
+    // A disk serves flushes that wait together with one write, so a thousand textures need not take a thousand turns.
+    const std::size_t lanes = std::min<std::size_t>(files.size(), 16);
+    std::vector<std::future<void>> waits(lanes);
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+        waits[lane] = std::async(lane == 0 ? std::launch::deferred : std::launch::async, [&, lane] {
+            for (std::size_t i = lane; i < files.size(); i += lanes)
+                check(sync(files[i]));
+        });
+    }
+    for (std::future<void>& wait : waits)
+        wait.get();
 }
 
 std::vector<Path> Staging::commit() {

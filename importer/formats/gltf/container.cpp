@@ -1,5 +1,6 @@
 #include "container.h"
 
+#include "formats/base64.h"
 #include "gltf.h"
 
 #include <QByteArray>
@@ -88,12 +89,8 @@ std::optional<Bytes> decodeDataUri(std::string_view uri) {
     if (!uri.starts_with("data:"))
         return std::nullopt;
     const std::size_t comma = uri.find(',');
-    const QByteArray payload = borrowed(uri.substr(comma + 1));
-    const auto content = std::make_shared<const QByteArray>(
-        uri.substr(0, comma).ends_with(";base64")
-            ? QByteArray::fromBase64(payload)
-            : QByteArray::fromPercentEncoding(QByteArray(payload.constData(), payload.size())));
-    return Bytes({content->constData(), std::size_t(content->size())}, content);
+    const std::string_view payload = uri.substr(comma + 1);
+    return uri.substr(0, comma).ends_with(";base64") ? decodeBase64(payload) : toBytes(pathFromUri(payload));
 }
 
 std::string encodeDataUri(std::string_view content) {

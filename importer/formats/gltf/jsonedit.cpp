@@ -11,8 +11,10 @@ constexpr std::string_view whiteSpace = " \t\r\n";
 
 /// Just past the string that starts at `at`.
 std::size_t stringEnd(std::string_view json, std::size_t at) {
-    while (json[++at] != '"')
-        at += json[at] == '\\';
+    // A data URI can be most of the file, so jump from quote to quote. An odd run of backslashes escapes one.
+    do
+        at = json.find('"', at + 1);
+    while ((at - json.find_last_not_of('\\', at - 1)) % 2 == 0);
     return at + 1;
 }
 
