@@ -25,9 +25,12 @@ Scene fitLooks(const Evaluation& evaluation, bool /*bake*/) {
 std::vector<std::string> featureNames(std::uint32_t features) {
     constexpr std::pair<Feature, std::string_view> names[] = {{Hierarchy, "hierarchy"},
                                                               {Names, "names"},
+                                                              {MeshNames, "mesh-names"},
                                                               {Shear, "shear"},
                                                               {GpuInstances, "gpu-instances"},
                                                               {Normals, "normals"},
+                                                              {Tangents, "tangents"},
+                                                              {Uvs, "uvs"},
                                                               {UvSets, "uv-sets"},
                                                               {Materials, "materials"},
                                                               {Textures, "textures"},
@@ -40,12 +43,17 @@ std::vector<std::string> featureNames(std::uint32_t features) {
                                                               {VertexAlpha, "vertex-alpha"},
                                                               {Points, "points"},
                                                               {Lines, "lines"},
+                                                              {LooseAttributes, "point-attributes"},
                                                               {Lenses, "cameras"},
+                                                              {OpenLenses, "open-cameras"},
                                                               {Lights, "lights"},
+                                                              {LightFalloff, "light-falloff"},
                                                               {Skins, "skins"},
                                                               {Morphs, "morphs"},
+                                                              {MorphNormals, "morph-normals"},
                                                               {Animations, "animation"},
                                                               {Properties, "properties"},
+                                                              {SceneProperties, "scene-properties"},
                                                               {SourceData, "extensions"}};
     std::vector<std::string> result;
     for (const auto& [feature, name] : names) {
@@ -56,22 +64,24 @@ std::vector<std::string> featureNames(std::uint32_t features) {
 }
 
 const std::vector<Format>& formats() {
-    constexpr std::uint32_t painted = Names | Normals | Materials | Textures | VertexColors;
-    constexpr std::uint32_t tree = painted | Hierarchy | UvSets | Culling | VertexAlpha;
-    constexpr std::uint32_t everyLook = tree | MixedCulling | Tints | PbrMaps | Finishes | Points | Lines;
-    constexpr std::uint32_t rigs = Skins | Morphs | Animations;
-    constexpr std::uint32_t gltf = everyLook | GpuInstances | Lenses | Lights | rigs | Properties | SourceData;
+    constexpr std::uint32_t painted = Names | Normals | Uvs | Materials | Textures | VertexColors;
+    constexpr std::uint32_t tree = painted | Hierarchy | MeshNames | UvSets | Culling | VertexAlpha;
+    constexpr std::uint32_t loose = Points | Lines | LooseAttributes;
+    constexpr std::uint32_t everyLook = tree | loose | Tangents | MixedCulling | Tints | PbrMaps | Finishes;
+    constexpr std::uint32_t staged = Lenses | Lights | LightFalloff | Skins | Morphs | Animations | Properties;
+    constexpr std::uint32_t gltf =
+        everyLook | staged | GpuInstances | OpenLenses | MorphNormals | SceneProperties | SourceData;
     constexpr std::uint32_t collada = tree | MixedCulling | Shear | Lines | Lenses | Lights;
     constexpr std::uint32_t obj = painted | Tints | Points | Lines;
     static const std::vector<Format> table = {
         {"glTF binary", {"glb", "vrm"}, readGltf, writeGlb, gltf, isGlb},
         {"glTF", {"gltf"}, readGltf, writeGltf, gltf},
         {"CGSCENE1", {"cgscene", "txt"}, readCgscene, writeCgscene, everyLook | Shear, isCgscene, fitCgscene},
-        {"FBX", {"fbx"}, readWithAssimp, writeFbx, tree | Tints | Lenses | Lights | rigs | Properties, nullptr, fitFbx},
+        {"FBX", {"fbx"}, readWithAssimp, writeFbx, tree | Tints | staged, nullptr, fitFbx},
         {"COLLADA", {"dae"}, readWithAssimp, writeCollada, collada, nullptr, fitLooks<collada>},
         {"Wavefront OBJ", {"obj"}, readObj, writeObj, obj, nullptr, fitLooks<obj>},
         {"STL", {"stl"}, readStl, writeStl, 0, isTextStl},
-        {"PLY", {"ply"}, readPly, writePly, Normals | VertexColors | VertexAlpha | Points | Lines, isPly},
+        {"PLY", {"ply"}, readPly, writePly, loose | Normals | Uvs | VertexColors | VertexAlpha, isPly},
         {"3MF", {"3mf"}, readWithAssimp},
         {"3D Studio", {"3ds", "prj"}, readWithAssimp},
         {"X3D", {"x3d", "x3db"}, readWithAssimp},

@@ -37,6 +37,14 @@ enum Feature : std::uint32_t {
     VertexAlpha = 1U << 21,
     Finishes = 1U << 22,     ///< That a material is glass, a cut-out or unlit.
     MixedCulling = 1U << 23, ///< Single- and double-sided materials in one mesh.
+    Uvs = 1U << 24,          ///< The first set of texture coordinates.
+    Tangents = 1U << 25,
+    LooseAttributes = 1U << 26, ///< Normals of points and lines, and texture coordinates of points.
+    MorphNormals = 1U << 27,    ///< A morph target's own normals on each side of a hard edge.
+    LightFalloff = 1U << 28,    ///< A light's range and inner cone.
+    OpenLenses = 1U << 29,      ///< That a camera has no far plane, or no aspect.
+    MeshNames = 1U << 30,
+    SceneProperties = 1U << 31, ///< Custom properties of the scene itself.
 };
 
 /// A fixed word for each of the features, such as "vertex-colors".

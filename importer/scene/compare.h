@@ -8,11 +8,25 @@
 namespace cgscene {
 
 struct Difference {
-    enum class Kind { Added, Removed, Renamed, Reparented, Moved, Geometry, Material };
+    enum class Kind {
+        Added,
+        Removed,
+        Renamed,
+        Reparented,
+        Moved,
+        Geometry,
+        Material,
+        Normals,
+        Camera,
+        Light,
+        Skin,
+        Morph,
+        Animation
+    };
 
     Kind kind;
-    int before = -1; ///< The node in the first scene; -1 for an added one.
-    int after = -1;  ///< The node in the second scene; -1 for a removed one.
+    int before = -1; ///< The node in the first scene; -1 for an added one, and for a whole clip.
+    int after = -1;  ///< The node in the second scene; -1 for a removed one, and for a whole clip.
     std::string node;
     std::string message;
     double distance = 0; ///< Metres, where something moved.
@@ -28,6 +42,16 @@ struct CompareOptions {
     /// What only some formats hold: metalness, roughness, sidedness, their maps and texture settings. By default,
     /// compared if both scenes were read from glTF.
     std::optional<bool> finish;
+    bool normals = true;
+    bool lenses = true;       ///< That a node has a camera, and its settings.
+    bool lights = true;       ///< That a node has a light, and its settings.
+    bool lightFalloff = true; ///< A light's range and inner cone.
+    bool skins = true;
+    bool morphs = true;
+    bool animation = true;
+    /// Looks past what programs change from one format to another: the unit of a light, and the name, start and
+    /// grouping of clips.
+    bool foreignExports = true;
     /// If false, each scene is one surface in the world, and a difference has no node.
     bool nodes = true;
     /// Lets the same picture in two encodings count as the same.

@@ -39,21 +39,26 @@ std::vector<double> sample(const Channel& channel, double time) {
     return result;
 }
 
+void applySample(const Channel& channel, double time, Trs& parts) {
+    const std::vector<double> value = sample(channel, time);
+    if (channel.property == Channel::Property::Rotation)
+        parts.rotation = rotationOf(value.data());
+    else if (channel.property == Channel::Property::Scale)
+        parts.scale = {value[0], value[1], value[2]};
+    else
+        parts.translation = {value[0], value[1], value[2]};
+}
+
 Scene posed(Scene scene, double time, std::span<const int> animations) {
     for (const int animation : animations) {
         for (const Channel& channel : scene.animations[animation].channels) {
-            const std::vector<double> value = sample(channel, time);
             if (channel.property == Channel::Property::Weights) {
-                scene.attachments.edit()[channel.node].weights.assign(value.begin(), value.end());
+                const std::vector<double> weights = sample(channel, time);
+                scene.attachments.edit()[channel.node].weights.assign(weights.begin(), weights.end());
                 continue;
             }
             Trs parts = scene.locals[channel.node].parts();
-            if (channel.property == Channel::Property::Rotation)
-                parts.rotation = rotationOf(value.data());
-            else if (channel.property == Channel::Property::Scale)
-                parts.scale = {value[0], value[1], value[2]};
-            else
-                parts.translation = {value[0], value[1], value[2]};
+            applySample(channel, time, parts);
             scene.locals.edit()[channel.node] = parts;
         }
     }

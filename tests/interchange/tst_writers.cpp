@@ -1,4 +1,6 @@
+#include "facts.h"
 #include "measures.h"
+#include "richscene.h"
 
 #include "formats/exporter.h"
 #include "formats/formats.h"
@@ -59,11 +61,16 @@ Scene sampler() {
     const Array<glm::vec4> colors{{1, 0, 0, 0.5}, {0, 0.5, 0, 1}, {0, 0, 1, 1}};
     parts.primitives.push_back({.material = 1, .indices = {0, 1, 2}, .positions = positions, .colors = colors});
     parts.primitives.push_back({Topology::Lines, -1, {0, 1}, positions});
-    parts.primitives.push_back({Topology::Points, -1, {2}, positions});
+    parts.primitives[0].tangents = std::vector(24, glm::vec4(1, 0, 0, 1));
+    parts.primitives.push_back({Topology::Points, -1, {2}, positions, std::vector(3, glm::vec3(0.6F, 0, 0.8F))});
     const int group = scene.addNode("Group", -1, -1, Trs{{1, 2, 3}});
     scene.addNode("Parts", group, append(scene.meshes, makeMesh(parts)), Affine(1, 0, 0, 0.5, 1, 0, 0, 0, 1, 0, 0, 0));
 
     scene.addNode("Culled", group, append(scene.meshes, cube(append(scene.materials, {}))));
+
+    MeshData puffed = cube()->data();
+    puffed.primitives[0].targets = {{puffed.primitives[0].positions, puffed.primitives[0].normals}};
+    scene.addNode("Puffed", group, append(scene.meshes, makeMesh(puffed)));
 
     const int joint = scene.addNode("Joint", group);
     const int body = scene.addNode(
@@ -78,7 +85,8 @@ Scene sampler() {
     auto& attachments = scene.attachments.edit();
     attachments[body].skin = append(scene.skins, {"Skin", {joint}, {Affine(1)}});
     attachments[camera].lens = append(scene.lenses, {});
-    attachments[lamp].light = append(scene.lights, {});
+    attachments[lamp].light = append(scene.lights, {.range = 5});
+    scene.properties = R"({"shot":4})";
     attachments[group].properties = R"({"part":"A-7"})";
     append(scene.animations,
            {"Turn", {rotation(joint, Channel::Interpolation::Linear, {0, 1}, {0, 0, 0, 1, 0, 1, 0, 0})}});
@@ -96,6 +104,7 @@ std::uint32_t featuresIn(const Scene& scene) {
     }
     for (const MeshPtr& mesh : scene.meshes) {
         note(Morphs, mesh->targetCount() > 0);
+        note(MeshNames, mesh->name() == "cube");
         std::set<bool> sidedness;
         for (const Primitive& primitive : mesh->primitives())
             sidedness.insert(primitive.material < 0 || scene.materials[primitive.material].doubleSided);
@@ -105,6 +114,11 @@ std::uint32_t featuresIn(const Scene& scene) {
             note(VertexAlpha,
                  std::ranges::any_of(primitive.colors, [](const glm::vec4& color) { return color.a < 1; }));
             note(Normals, !primitive.normals.empty());
+            note(Tangents, !primitive.tangents.empty());
+            note(LooseAttributes, primitive.topology == Topology::Points && !primitive.normals.empty());
+            note(MorphNormals, !primitive.targets.empty() && viewOf(primitive.targets[0].normals).size() > 0 &&
+                                   viewOf(primitive.targets[0].normals) == viewOf(primitive.normals));
+            note(Uvs, !primitive.uvs.empty());
             note(UvSets, primitive.uvs.size() > 1);
             note(Points, primitive.topology == Topology::Points);
             note(Lines, primitive.topology == Topology::Lines);
@@ -121,6 +135,9 @@ std::uint32_t featuresIn(const Scene& scene) {
     }
     note(Lenses, !scene.lenses.empty());
     note(Lights, !scene.lights.empty());
+    note(OpenLenses, !scene.lenses.empty() && scene.lenses[0].farDistance == 0);
+    note(LightFalloff, !scene.lights.empty() && scene.lights[0].range == 5);
+    note(SceneProperties, !scene.properties.empty());
     note(Skins, !scene.skins.empty());
     note(Animations, !scene.animations.empty());
     return found;
@@ -180,14 +197,55 @@ private Q_SLOTS:
         const Path target = Scratch().path("scene." + extension.toStdString());
         const std::uint32_t keeps = formatOf(target)->keeps;
         // Shear is kept by other means, and the loss of a whole stands for that of its parts.
-        const std::uint32_t unsaid = Shear | (keeps & Materials ? 0 : Tints | PbrMaps | Culling | Finishes) |
-                                     (keeps & VertexColors ? 0U : VertexAlpha) | (keeps & Culling ? 0U : MixedCulling);
+        std::uint32_t unsaid = Shear;
+        for (const auto& [whole, parts] :
+             std::map<Feature, std::uint32_t>{{Materials, Tints | PbrMaps | Culling | Finishes},
+                                              {VertexColors, VertexAlpha},
+                                              {Culling, MixedCulling},
+                                              {Names, MeshNames},
+                                              {Normals, Tangents},
+                                              {Uvs, UvSets},
+                                              {Points, LooseAttributes},
+                                              {Lenses, OpenLenses},
+                                              {Lights, LightFalloff},
+                                              {Morphs, MorphNormals},
+                                              {Properties, SceneProperties}})
+            unsaid |= keeps & whole ? 0 : parts;
         std::vector<std::string> lost = featureNames(featuresIn(sampler()) & ~keeps & ~unsaid), reported;
         for (const Loss& loss : exportScene(evaluate(sampler()), target, {.dryRun = true}).losses)
             reported.push_back(loss.what);
         std::ranges::sort(lost);
         std::ranges::sort(reported);
         QCOMPARE(listed(reported, 99).c_str(), listed(lost, 99).c_str());
+    }
+
+    void everyDifferenceIsAReportedLoss_data() { addRows({"glb", "fbx", "dae", "obj", "stl", "ply", "cgscene"}); }
+    void everyDifferenceIsAReportedLoss() {
+        QFETCH(QByteArray, extension);
+        const Scratch scratch;
+        QByteArrayList faults;
+        for (int seed = 50; seed < 70; ++seed) {
+            const EvaluationPtr before = evaluate(RichScene(seed).scene());
+            const Path target = scratch.path(fmt::format("{}.{}", seed, extension.data()));
+            const Exported exported = exportScene(before, target, {.bake = true});
+            if (!exported.verified) {
+                faults << fmt::format("seed {}: {}", seed, describe(exported.diagnostics).data()).c_str();
+                continue;
+            }
+            Facts was(*before), now(*load(target).evaluation);
+            for (const auto& [words, value] : now)
+                was.try_emplace(words, 0);
+            for (const auto& [words, value] : was) {
+                const QByteArrayList excuses = QByteArray(words.c_str()).split(' ');
+                if (std::abs(now[words] - value) > 0.01 + 0.01 * std::abs(value) &&
+                    std::ranges::none_of(exported.losses,
+                                         [&](const Loss& loss) { return excuses.contains(loss.what.c_str()); }))
+                    faults << fmt::format("seed {}: \"{}\" went from {} to {}", seed, words, value, now[words]).c_str();
+            }
+        }
+        for (const QByteArray& fault : faults)
+            qWarning("%s", fault.data());
+        QCOMPARE(faults.size(), 0);
     }
 
     void texturePlacementGoesIntoTheCoordinates_data() { addRows({"fbx", "dae", "obj"}); }
@@ -332,7 +390,8 @@ private Q_SLOTS:
                              CubicSpline,
                              {0, 2},
                              {0, 0, 0, 0, 0, 0, 5, 0, 0, 5, 0, 0, 0, 1, 0, 0, 0, 0}};
-        for (const Channel& channel : {rotation(0, Linear, times, turns), rotation(0, Step, times, turns), spline}) {
+        for (const Channel& channel : {rotation(0, Linear, times, turns), rotation(0, Step, times, turns),
+                                       rotation(0, Linear, {0, 1, 1}, turns), spline}) {
             Scene scene;
             scene.addNode("Box", scene.addNode("Camera"), append(scene.meshes, cube()), Trs{{0.5, 0, 0}});
             scene.attachments.edit()[0].lens = append(scene.lenses, {});
@@ -341,6 +400,18 @@ private Q_SLOTS:
             QVERIFY_OPENED(back);
             QVERIFY(driftInMotion(scene, back.evaluation->scene(), "Box") < 2e-3);
         }
+    }
+
+    void fbxInstancesKeepTheirMorphAnimation() {
+        MeshData data = cube()->data();
+        data.primitives[0].targets = {{data.primitives[0].positions}};
+        Scene scene;
+        scene.addNode("Bush", -1, append(scene.meshes, makeMesh(data)));
+        scene.attachments.edit()[0].instances = {Affine(1), Affine(2)};
+        append(scene.animations, {"Grow", {{0, Channel::Property::Weights, {}, {0, 1}, {0, 1}}}});
+        const Imported back = roundTrip(scene, "fbx");
+        QVERIFY_OPENED(back);
+        QVERIFY(near(evaluate(posed(back.evaluation->scene(), 1, std::array{0}))->sceneBox().max, glm::dvec3(4), 1e-5));
     }
 
     void flatFormatsRefuseWhatTheyCannotHold_data() { addRows({"obj", "stl", "ply"}); }

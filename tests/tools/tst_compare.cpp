@@ -1,3 +1,4 @@
+#include "formats/comparable.h"
 #include "formats/images.h"
 #include "rigs.h"
 #include "scene/compare.h"
@@ -19,6 +20,24 @@ QString differences(const Scene& a, const Scene& b, const CompareOptions& option
     for (const Difference& difference : compare(*evaluate(a), *evaluate(b), options))
         list << QString::fromStdString(std::string(kindName(difference.kind)) + " " + difference.node).trimmed();
     return list.join(", ");
+}
+
+QString messages(const Scene& a, const Scene& b, const CompareOptions& options = comparing(~0U)) {
+    QStringList list;
+    for (const Difference& difference : compare(*evaluate(a), *evaluate(b), options))
+        list << QString::fromStdString(difference.message);
+    return list.join(' ');
+}
+
+Scene character(const char* file = "character.glb") {
+    return load(sourcePath("tests/cases/formats/blender-character") / file).evaluation->scene();
+}
+
+Scene withMeshChanged(Scene scene, int node, const std::function<void(MeshData&)>& change) {
+    MeshData data = scene.meshes[scene.meshIndices[node]]->data();
+    change(data);
+    scene.meshIndices.edit()[node] = append(scene.meshes, makeMesh(std::move(data)));
+    return scene;
 }
 
 Scene room(const char* file = "room.glb") {
@@ -68,18 +87,21 @@ Primitive shuffled(const Primitive& primitive, std::mt19937& random) {
     std::vector<int> order(primitive.elementCount());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::shuffle(order, random);
-    std::vector<glm::vec3> positions;
+    std::vector<glm::vec3> positions, normals;
     std::vector<glm::vec2> uvs;
     for (const int triangle : order) {
         for (int corner = int(random() % 3), end = corner + 3; corner < end; ++corner) {
             const std::uint32_t vertex = primitive.indices[3 * triangle + corner % 3];
             positions.push_back(primitive.positions[vertex]);
             uvs.push_back(primitive.uvs[0][vertex]);
+            if (!primitive.normals.empty())
+                normals.push_back(primitive.normals[vertex]);
         }
     }
     return {.material = primitive.material,
             .indices = sequentialIndices(3 * order.size()),
             .positions = std::move(positions),
+            .normals = std::move(normals),
             .uvs = {std::move(uvs)}};
 }
 
@@ -115,20 +137,18 @@ class CompareTest : public QObject {
 
 private Q_SLOTS:
     void formatsDoNotDiffer() {
-        const std::array files{"room.glb", "room.fbx", "room_zup.fbx", "room.dae"};
-        std::vector<Scene> scenes;
-        std::ranges::transform(files, std::back_inserter(scenes), [](const char* file) { return room(file); });
-        for (const Scene& a : scenes) {
-            QCOMPARE(a.nodeCount(), 20);
-            for (const Scene& b : scenes)
-                QCOMPARE(differences(a, b), "");
+        const Path folder = sourcePath("tests/cases/formats/blender-room");
+        const std::array files{load(folder / "room.glb"), load(folder / "room.fbx"), load(folder / "room_zup.fbx"),
+                               load(folder / "room.dae")};
+        for (const Imported& a : files) {
+            QCOMPARE(a.evaluation->nodeCount(), 20);
+            for (const Imported& b : files)
+                QCOMPARE(messages(a.evaluation->scene(), b.evaluation->scene(), comparing(a, b)), "");
         }
-        QCOMPARE(differences(scenes[0], room("room.obj"), {.materials = false, .nodes = false}), "");
-        QCOMPARE(differences(scenes[0], room("room.stl"), {.materials = false, .nodes = false}), "geometry");
-        const Path folder = sourcePath("tests/cases/formats/blender-character");
-        QCOMPARE(differences(load(folder / "character.glb").evaluation->scene(),
-                             load(folder / "character.fbx").evaluation->scene()),
-                 "");
+        QCOMPARE(differences(room(), room("room.obj"), {.materials = false, .nodes = false}), "");
+        QCOMPARE(differences(room(), room("room.stl"), {.materials = false, .nodes = false}), "geometry");
+        QCOMPARE(messages(character(), character("character.fbx"), {}), "");
+        QCOMPARE(messages(character("character.fbx"), character(), {}), "");
     }
 
     void anEditIsOneDifferenceInAnyFormat() {
@@ -160,7 +180,8 @@ private Q_SLOTS:
         for (const char* file : {"room.glb", "room.fbx", "room_zup.fbx", "room.dae"}) {
             const Scene original = room(file);
             for (const auto& [edited, expected] : edits)
-                QCOMPARE(file + (": " + differences(original, edited)), file + (": " + expected));
+                QCOMPARE(file + (": " + differences(original, edited, {.lightFalloff = false})),
+                         file + (": " + expected));
         }
         QCOMPARE(differences(edits[6].first, scene), "moved Leg_2");
     }
@@ -260,6 +281,109 @@ private Q_SLOTS:
         QCOMPARE(differences(original, with({b, a})), "");
         QCOMPARE(differences(original, with({a, a})), "geometry Part");
         QCOMPARE(differences(original, with({a})), "geometry Part");
+    }
+
+    void normalsCount() {
+        std::mt19937 random(3);
+        const Primitive base = cube()->primitives()[0];
+        Primitive bent = base, flat = base, round = base;
+        bent.normals = changed(base.normals, [](auto& normals) { normals[5].x += 0.1F; });
+        flat.normals = {};
+        round.normals = base.positions;
+        for (const auto& [a, b] : {std::pair(base, bent), {flat, round}, {round, flat}}) {
+            QCOMPARE(differences(sceneOf(a), sceneOf(b)), "normals Part");
+            QCOMPARE(differences(sceneOf(a), inOtherWords(sceneOf(b), random)), "normals Part");
+            QCOMPARE(differences(sceneOf(b), inOtherWords(sceneOf(b), random)), "");
+            QCOMPARE(differences(sceneOf(a), sceneOf(b), {.normals = false}), "");
+        }
+        QCOMPARE(differences(sceneOf(base), sceneOf(flat)), "");
+    }
+
+    void camerasAndLightsCount() {
+        Scene scene;
+        scene.attachments.edit()[scene.addNode("Cam")].lens = append(scene.lenses, {.fovY = glm::radians(40.0)});
+        scene.attachments.edit()[scene.addNode("Key")].light =
+            append(scene.lights, {.kind = Light::Kind::Spot, .intensity = 8});
+        Scene other = scene;
+        other.lenses.edit()[0] = {.fovY = glm::radians(35.0), .aspect = 2, .farDistance = 50};
+        other.lights.edit()[0] = {.kind = Light::Kind::Spot, .color = {1, 0, 0}, .intensity = 9, .range = 3};
+        QCOMPARE(messages(scene, other), "The camera of \"Cam\" (node 0) has a field of view of 35° instead of 40° and "
+                                         "a far plane of 50 m instead of infinity. "
+                                         "The light of \"Key\" (node 1) has another colour, an intensity of 9 instead "
+                                         "of 8 and a range of 3 m instead of infinity.");
+        QCOMPARE(differences(scene, other, {.lenses = false}), "light Key");
+        other = scene;
+        other.lights.edit()[0] = {.kind = Light::Kind::Spot, .color = glm::vec3(0.5), .intensity = 16};
+        QCOMPARE(messages(scene, other), "");
+        other.attachments.edit()[1].light = -1;
+        QCOMPARE(messages(scene, other), "\"Key\" (node 1) has lost its light.");
+    }
+
+    void skinsAndMorphsCountInAnyFormat() {
+        const auto unmorphed = [](const Scene& scene) {
+            return withMeshChanged(scene, findNode(scene, "Body"), [](MeshData& data) { data.weights.clear(); });
+        };
+        const Scene scene = unmorphed(character());
+        const int body = findNode(scene, "Body");
+        const Scene reweighted = withMeshChanged(scene, body, [](MeshData& data) {
+            Influences& set = data.primitives[0].influences[0];
+            set.joints =
+                changed(set.joints, [](auto& joints) { joints[7] = (joints[7] + glm::u16vec4(1)) % glm::u16vec4(3); });
+        });
+        const Scene resculpted = withMeshChanged(scene, body, [](MeshData& data) {
+            Array<glm::vec3>& offsets = data.primitives[0].targets[1].positions;
+            offsets = changed(offsets, [](auto& values) { values[7] += 0.005F; });
+        });
+        const Scene reordered = withMeshChanged(scene, body, [](MeshData& data) {
+            std::ranges::reverse(data.targetNames);
+            for (Primitive& primitive : data.primitives)
+                std::ranges::reverse(primitive.targets);
+        });
+        const std::string subject = scene.nodeLabel(body);
+        for (const Scene& original : {scene, unmorphed(character("character.fbx"))}) {
+            QCOMPARE(messages(original, reweighted, {}), (subject + " has other skin weights.").c_str());
+            QCOMPARE(messages(original, resculpted, {}),
+                     (subject + " has another shape in \"BigHead\" (morph target 1).").c_str());
+            QCOMPARE(messages(original, reordered, {.animation = false}), "");
+            QCOMPARE(messages(original, reweighted, {.skins = false}), "");
+        }
+        QCOMPARE(differences(scene, reordered), "animation Body");
+    }
+
+    void clipsCountByTheirPoses() {
+        Scene scene;
+        addCharacter(scene);
+        append(scene.animations, {"Slide", {sliding(0), growing(2)}});
+        const auto with = [&](const std::function<void(std::vector<Animation>&)>& change) {
+            Scene other = scene;
+            change(other.animations.edit());
+            return messages(scene, other);
+        };
+        QCOMPARE(with([](auto& clips) { std::ranges::reverse(clips); }), "");
+        QCOMPARE(with([](auto& clips) { clips.pop_back(); }), "The clip \"Slide\" was removed.");
+        QCOMPARE(with([](auto& clips) { clips.push_back({"Grow", {growing(0)}}); }), "The clip \"Grow\" was added.");
+        QCOMPARE(with([](auto& clips) { clips[0].name = "Bow"; }), "The clip \"Nod\" was renamed to \"Bow\".");
+        QCOMPARE(with([](auto& clips) {
+                     clips[1].channels[1].times = {0, 0.5, 1};
+                     clips[1].channels[1].values = {1, 1, 1, 1.5, 2, 2.5, 2, 3, 4};
+                 }),
+                 "");
+        const QString head = "The clip \"Nod\" moves \"Head\" (node 3) in another way: ";
+        QVERIFY(with([](auto& clips) { clips[0].channels[0].times = {0.5, 1.5}; }).startsWith(head));
+        QVERIFY(with([](auto& clips) {
+                    clips[0].channels[0].interpolation = Channel::Interpolation::Step;
+                }).startsWith(head));
+        QCOMPARE(with([](auto& clips) {
+                     clips[0].channels.push_back({3, {}, {}, {0, 1}, {0, 1, 0, 0, 1.25, 0}});
+                 }),
+                 head + "it is 25 cm away at 1 s.");
+
+        const Scene shifted = moved(scene, 0, trs({0, 0, 2}, {0, 30, 0}));
+        QCOMPARE(differences(scene, shifted), "moved Rig");
+        // What pops up from nothing has no axes at rest.
+        scene.locals.edit()[scene.addNode("Puff", -1, 0)] = trs({}, {}, glm::dvec3(0));
+        scene.animations.edit()[0].channels.push_back(growing(4));
+        QVERIFY(with([](auto& clips) { clips[0].channels[1].times = {0, 2}; }).contains("Puff"));
     }
 
     void anyForestInOtherWords() {

@@ -1,7 +1,5 @@
-#include "formats/formats.h"
-#include "formats/images.h"
+#include "formats/comparable.h"
 #include "input.h"
-#include "scene/compare.h"
 
 #include <algorithm>
 
@@ -59,9 +57,8 @@ void tell(Report& report, const std::vector<Difference>& differences) {
 }
 
 Status diff(const Arguments& arguments) {
-    CompareOptions options{.nodes = !arguments.has("surface"), .decode = decodeImage};
-    if (const Given* tolerance = arguments.find("tolerance"))
-        options.tolerance = metres(*tolerance);
+    const Given* given = arguments.find("tolerance");
+    const std::optional<double> tolerance = given ? std::optional(metres(*given)) : std::nullopt;
     Report report(arguments, arguments.files[0]);
     report.json().field("other", arguments.files[1]);
     return report.run([&] {
@@ -69,15 +66,9 @@ Status diff(const Arguments& arguments) {
         const Imported after = openSecond(arguments.files[1], arguments, report);
         if (!after.evaluation)
             return false;
-        // What one of the formats cannot hold is no difference between the scenes.
-        const auto bothHold = [&](Feature feature) {
-            return before.format == after.format ||
-                   std::ranges::all_of(std::array{before.format, after.format},
-                                       [&](const Format* format) { return !format->write || format->keeps & feature; });
-        };
-        options.materials = bothHold(Materials);
-        if (before.format == after.format)
-            options.finish = true;
+        CompareOptions options = comparing(before, after);
+        options.tolerance = tolerance;
+        options.nodes = !arguments.has("surface");
         const std::vector<Difference> differences = compare(*before.evaluation, *after.evaluation, options);
         tell(report, differences);
         return differences.empty();

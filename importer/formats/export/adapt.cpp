@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace cgscene {
 namespace {
@@ -111,6 +112,7 @@ private:
 
     void expandInstances() {
         std::vector<int> expanded;
+        std::map<int, std::pair<int, int>> children;
         const auto before = m_scene.attachments;
         for (const auto& [node, attached] : before) {
             if (attached.instances.empty() || m_scene.meshIndices[node] < 0)
@@ -120,6 +122,7 @@ private:
                      tr("With its instances as nodes, the scene passes the limit of {}.",
                         counted(capacity::nodes, tr("node"), tr("nodes"))),
                      {node});
+            children[node] = {m_scene.nodeCount(), m_scene.nodeCount() + int(attached.instances.size())};
             for (std::size_t i = 0; i < attached.instances.size(); ++i) {
                 const int instance = m_scene.addNode(fmt::format("{}_{}", m_scene.names[node], i), node,
                                                      m_scene.meshIndices[node], attached.instances[i]);
@@ -130,8 +133,24 @@ private:
             m_scene.attachments.edit()[node].instances = {};
             expanded.push_back(node);
         }
-        if (!expanded.empty())
-            note(tr("The GPU instances of {} become child nodes.", names(expanded)), expanded);
+        if (expanded.empty())
+            return;
+        handDownWeights(children);
+        note(tr("The GPU instances of {} become child nodes.", names(expanded)), expanded);
+    }
+
+    /// Gives the animated morph weights of nodes to the ranges of nodes that now draw their meshes.
+    void handDownWeights(const std::map<int, std::pair<int, int>>& children) {
+        for (Animation& animation : m_scene.animations.edit()) {
+            for (Channel& channel : std::exchange(animation.channels, {})) {
+                const auto found =
+                    channel.property == Channel::Property::Weights ? children.find(channel.node) : children.end();
+                const auto [first, end] =
+                    found == children.end() ? std::pair(channel.node, channel.node + 1) : found->second;
+                for (channel.node = first; channel.node < end; ++channel.node)
+                    animation.channels.push_back(channel);
+            }
+        }
     }
 
     /// Returns whether anything went.

@@ -1,6 +1,7 @@
 #include "losses.h"
 
 #include "formats/flat/portable.h"
+#include "formats/flat/weld.h"
 #include "formats/formats.h"
 
 #include <algorithm>
@@ -40,6 +41,37 @@ bool hasVertexAlpha(const Primitive& primitive) {
     return std::ranges::any_of(primitive.colors, [](const glm::vec4& color) { return color.a < 1; });
 }
 
+/// Formats from before glTF blend a material only if its opacity or its texture says so.
+bool blendsByVerticesAlone(const Scene& scene, const Primitive& primitive) {
+    if (primitive.material < 0)
+        return false;
+    const Material& material = scene.materials[primitive.material];
+    return material.alphaMode == AlphaMode::Blend && material.baseColor.a >= 1 &&
+           !material.textures[Material::BaseColor] && hasVertexAlpha(primitive);
+}
+
+bool hasLooseAttributes(const Primitive& primitive, std::uint32_t keeps) {
+    if (primitive.topology == Topology::Points)
+        return (keeps & Points) && !(primitive.normals.empty() && primitive.uvs.empty());
+    return primitive.topology == Topology::Lines && (keeps & Lines) && !primitive.normals.empty();
+}
+
+/// Whether vertices that lie and move together have different normals in a morph target.
+bool hasSplitMorphNormals(const Primitive& primitive) {
+    if (std::ranges::all_of(primitive.targets, [](const MorphTarget& target) { return target.normals.empty(); }))
+        return false;
+    Primitive shape{.positions = primitive.positions, .targets = primitive.targets};
+    const std::size_t withNormals = findDuplicates(shape).firsts.size();
+    for (MorphTarget& target : shape.targets)
+        target.normals = {};
+    return withNormals > findDuplicates(shape).firsts.size();
+}
+
+bool hasFalloff(const Light& light) {
+    return (light.kind != Light::Kind::Directional && light.range > 0) ||
+           (light.kind == Light::Kind::Spot && light.innerAngle > 0);
+}
+
 class Census {
 public:
     Census(const Evaluation& evaluation, std::uint32_t keeps)
@@ -47,6 +79,7 @@ public:
 
     std::vector<Loss> take() {
         countAttachments();
+        countDetails();
         countStructure();
         countMaterials();
         countGeometry();
@@ -108,12 +141,58 @@ private:
         lose(Properties, "properties", properties, tr("set of custom properties"), tr("sets of custom properties"));
     }
 
+    /// Of things that the format keeps as a whole.
+    void countDetails() {
+        const auto loses = [&](Feature detail, Feature whole) { return (m_keeps & whole) && !(m_keeps & detail); };
+        if (loses(LightFalloff, Lights))
+            lose(LightFalloff, "light-falloff",
+                 nodesWith([&](const Attachments& a) { return a.light >= 0 && hasFalloff(m_scene.lights[a.light]); }),
+                 tr("light's range or inner cone"), tr("lights' ranges or inner cones"));
+        if (loses(OpenLenses, Lenses)) {
+            const auto isOpen = [](const Lens& lens) { return lens.farDistance <= 0 || lens.aspect <= 0; };
+            lose(OpenLenses, "open-cameras",
+                 nodesWith([&](const Attachments& a) { return a.lens >= 0 && isOpen(m_scene.lenses[a.lens]); }),
+                 tr("camera's endless depth or free aspect"), tr("cameras' endless depth or free aspect"),
+                 tr("100 km and 16:9 stand in"));
+        }
+        if (loses(MorphNormals, Morphs))
+            lose(MorphNormals, "morph-normals", meshesWith(hasSplitMorphNormals),
+                 tr("mesh's morph normals at hard edges"), tr("meshes' morph normals at hard edges"));
+        if (loses(Finishes, VertexAlpha) && (m_keeps & Materials))
+            lose(Finishes, "vertex-blending",
+                 meshesWith([&](const Primitive& p) { return blendsByVerticesAlone(m_scene, p); }),
+                 tr("mesh's transparency from vertex alpha"), tr("meshes' transparency from vertex alpha"));
+        if (loses(Tangents, Normals))
+            lose(Tangents, "tangents", meshesWith([](const Primitive& p) { return !p.tangents.empty(); }),
+                 tr("mesh's tangents"), tr("meshes' tangents"));
+        if (loses(SceneProperties, Properties))
+            lose(SceneProperties, "scene-properties", !m_scene.properties.empty(), tr("scene's own custom properties"),
+                 {});
+        if (loses(MeshNames, Names))
+            lose(MeshNames, "mesh-names", meshesNamedApart(), tr("mesh's own name"), tr("meshes' own names"));
+    }
+
+    /// Meshes whose name is not that of any node that draws them.
+    std::int64_t meshesNamedApart() const {
+        std::vector<bool> known(m_scene.meshes.size());
+        for (int node = 0; node < m_scene.nodeCount(); ++node) {
+            if (const int mesh = m_scene.meshIndices[node];
+                mesh >= 0 && m_scene.meshes[mesh]->name() == m_scene.names[node])
+                known[mesh] = true;
+        }
+        std::int64_t count = 0;
+        for (int mesh = 0; mesh < m_scene.meshes.size(); ++mesh)
+            count += m_usage.meshes[mesh] > 0 && !known[mesh] && !m_scene.meshes[mesh]->name().empty();
+        return count;
+    }
+
     void countStructure() {
         std::int64_t linked = 0, named = 0;
         for (int node = 0; !(m_keeps & Hierarchy) && node < m_scene.nodeCount(); ++node) {
             const int mesh = m_scene.meshIndices[node];
             linked += mesh < 0 || m_scene.parents[node] >= 0 || m_usage.meshes[mesh] > 1 ||
-                      m_evaluation.hasChildren(node) || m_evaluation.world(node) != Affine(1);
+                      m_evaluation.hasChildren(node) || !m_scene.attachmentsOf(node).instances.empty() ||
+                      m_evaluation.world(node) != Affine(1);
             named += !m_scene.names[node].empty();
         }
         lose(Hierarchy, "hierarchy", linked, tr("node's place in the hierarchy"), tr("nodes' places in the hierarchy"),
@@ -150,13 +229,19 @@ private:
     void countGeometry() {
         lose(Normals, "normals", meshesWith([](const Primitive& p) { return !p.normals.empty(); }),
              tr("mesh's normals"), tr("meshes' normals"), tr("faces are flat"));
-        lose(UvSets, "uv-sets", meshesWith([](const Primitive& p) { return p.uvs.size() > 1; }),
-             tr("mesh's further UV sets"), tr("meshes' further UV sets"));
+        lose(Uvs, "uvs", meshesWith([](const Primitive& p) { return !p.uvs.empty(); }),
+             tr("mesh's texture coordinates"), tr("meshes' texture coordinates"));
+        if (m_keeps & Uvs)
+            lose(UvSets, "uv-sets", meshesWith([](const Primitive& p) { return p.uvs.size() > 1; }),
+                 tr("mesh's further UV sets"), tr("meshes' further UV sets"));
         lose(VertexColors, "vertex-colors", meshesWith([](const Primitive& p) { return !p.colors.empty(); }),
              tr("mesh's vertex colours"), tr("meshes' vertex colours"));
         if ((m_keeps & VertexColors) && !(m_keeps & VertexAlpha))
             lose(VertexAlpha, "vertex-alpha", meshesWith(hasVertexAlpha), tr("mesh's vertex alpha"),
                  tr("meshes' vertex alpha"));
+        lose(LooseAttributes, "point-attributes",
+             meshesWith([&](const Primitive& p) { return hasLooseAttributes(p, m_keeps); }),
+             tr("mesh's normals or UVs on points and lines"), tr("meshes' normals or UVs on points and lines"));
         lose(Points, "points", elementCount(Topology::Points), tr("point"), tr("points"));
         lose(Lines, "lines", elementCount(Topology::Lines), tr("line"), tr("lines"));
     }

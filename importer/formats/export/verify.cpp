@@ -1,9 +1,7 @@
 #include "verify.h"
 
+#include "formats/comparable.h"
 #include "formats/gltf/source.h"
-#include "formats/images.h"
-#include "formats/importer.h"
-#include "scene/compare.h"
 
 #include <algorithm>
 
@@ -15,26 +13,14 @@ namespace {
          std::move(nodes));
 }
 
-void verifyCount(const Scene& wanted, const Scene& got, int Attachments::*index, const std::string& many) {
-    const auto count = [&](const Scene& scene) {
-        return std::ranges::count_if(scene.attachments, [&](const auto& entry) { return entry.second.*index >= 0; });
-    };
-    if (count(wanted) != count(got))
-        drift(tr("It has {} {} instead of {}.", count(got), many, count(wanted)));
-}
-
 void verifyContent(const Evaluation& written, const Evaluation& read, const Format& format) {
-    const CompareOptions options{.materials = (format.keeps & Materials) != 0,
-                                 .finish = (format.keeps & PbrMaps) != 0,
-                                 .nodes = (format.keeps & Hierarchy) != 0,
-                                 .decode = decodeImage};
+    CompareOptions options = comparing(format.keeps);
+    options.nodes = (format.keeps & Hierarchy) != 0;
     for (const Difference& difference : compare(written, read, options)) {
         // Some formats need a name for every node.
         if (difference.kind != Difference::Kind::Renamed || !written.scene().names[difference.before].empty())
             drift(difference.message, std::vector(difference.before >= 0, difference.before));
     }
-    verifyCount(written.scene(), read.scene(), &Attachments::lens, tr("cameras"));
-    verifyCount(written.scene(), read.scene(), &Attachments::light, tr("lights"));
 }
 
 } // namespace

@@ -29,7 +29,8 @@ struct Key {
 /// angles, and keys are added until the lines follow arcs, splines and steps.
 class Linearizer {
 public:
-    Linearizer(const Layout& layout, const Channel& channel) : m_layout(layout), m_channel(channel) {}
+    Linearizer(const Layout& layout, const Channel& channel)
+        : m_layout(layout), m_channel(channel), m_allowed(allowedError()) {}
 
     std::vector<Key> keys() {
         const Array<float>& times = m_channel.times;
@@ -38,12 +39,20 @@ public:
             const double last = m_keys.back().time, span = times[i] - last;
             if (span <= 0)
                 continue;
-            if (m_channel.interpolation == Channel::Interpolation::Step)
-                m_keys.push_back({times[i] - std::min(shortestStep, span / 2), m_keys.back().values});
-            if (m_channel.interpolation == Channel::Interpolation::Step || isStraight())
-                m_keys.push_back(keyAt(times[i]));
+            const bool steps = m_channel.interpolation == Channel::Interpolation::Step;
+            // Two keys at one time are a jump.
+            const bool jumps = steps || (i + 1 < times.size() && times[i + 1] == times[i]);
+            // Late in a long clip, single precision needs a longer ramp to tell its ends apart.
+            const double ramp = std::min(std::max(shortestStep, 2e-7 * times[i]), span / 2);
+            const double end = jumps ? times[i] - ramp : times[i];
+            if (steps)
+                m_keys.push_back({end, m_keys.back().values});
+            else if (isStraight())
+                m_keys.push_back(keyAt(end));
             else
-                follow(times[i], 0);
+                follow(end, 0);
+            if (jumps)
+                m_keys.push_back(keyAt(times[i]));
         }
         return std::move(m_keys);
     }
@@ -51,6 +60,20 @@ public:
 private:
     bool isRotation() const { return m_channel.property == Property::Rotation; }
     bool isStraight() const { return m_channel.interpolation == Channel::Interpolation::Linear && !isRotation(); }
+
+    /// How far a line may stray from a spline, in the units of the keys.
+    double allowedError() const {
+        if (m_channel.property == Property::Weights)
+            return 0.02;
+        const auto magnitude = [](float value) { return std::abs(value); };
+        if (m_channel.property == Property::Scale)
+            return 1e-4 * std::min(magnitude(std::ranges::max(m_channel.values, {}, magnitude)), 1.0F);
+        // A tenth of a millimetre in the world, and less in a scene of under a metre.
+        const Box& box = m_layout.evaluation.sceneBox();
+        const Affine parent = m_layout.worldInFile(m_layout.scene.parents[m_channel.node]);
+        const double stretch = std::max({glm::length(parent[0]), glm::length(parent[1]), glm::length(parent[2])});
+        return 1e-4 * (box.empty() ? 1 : std::min(glm::length(box.size()), 1.0)) / (stretch > 0 ? stretch : 1);
+    }
 
     Key keyAt(double time) const {
         std::vector<double> v = sample(m_channel, time);
@@ -84,9 +107,8 @@ private:
             return !(cosine < std::cos(glm::radians(allowedDegrees / 2)) ||
                      glm::distance(vectorOf(start), vectorOf(end)) > widestTurn);
         }
-        const double allowed = m_channel.property == Property::Weights ? 0.02 : 1e-4;
         for (std::size_t i = 0; i < wanted.values.size(); ++i) {
-            if (std::abs(std::lerp(start.values[i], end.values[i], share) - wanted.values[i]) > allowed)
+            if (std::abs(std::lerp(start.values[i], end.values[i], share) - wanted.values[i]) > m_allowed)
                 return false;
         }
         return true;
@@ -107,6 +129,7 @@ private:
 
     const Layout& m_layout;
     const Channel& m_channel;
+    double m_allowed;
     std::vector<Key> m_keys;
 };
 

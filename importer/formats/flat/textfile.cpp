@@ -67,10 +67,6 @@ int TextFile::lineAt(const char* place) const {
     return int(std::min<std::size_t>(line, std::numeric_limits<int>::max()));
 }
 
-bool TextFile::isInOpenLine(const char* place) const {
-    return text().find('\n', place - m_text.data()) == none;
-}
-
 std::vector<std::string_view> TextFile::pieces(std::string_view marker) const {
     std::vector<std::string_view> result;
     for (std::string_view rest = text(); !rest.empty(); rest.remove_prefix(result.back().size())) {

@@ -16,8 +16,6 @@ public:
 
     std::string_view text() const { return viewOf(m_text); }
     int lineAt(const char* place) const;
-    /// Whether the place is in a last line that has no end, as after a cut.
-    bool isInOpenLine(const char* place) const;
 
     /// Pieces to parse on different cores. Each but the last ends with a line that holds `marker`.
     std::vector<std::string_view> pieces(std::string_view marker = {}) const;

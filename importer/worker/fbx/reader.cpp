@@ -44,6 +44,7 @@ Light lightOf(const Object& source) {
                                 : Light::Kind::Point,
             .color = properties.vector("Color", glm::dvec3(1)),
             .intensity = properties.number("Intensity", 100) / 100,
+            .range = properties.number("EnableFarAttenuation", 0) != 0 ? properties.number("FarAttenuationEnd", 0) : 0,
             .innerAngle = halfAngle("InnerAngle", 0),
             .outerAngle = halfAngle("OuterAngle", 45)};
 }

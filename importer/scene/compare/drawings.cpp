@@ -1,19 +1,12 @@
-#include "comparedrawings.h"
+#include "drawings.h"
 
-#include "parallel.h"
+#include "paints.h"
+#include "scene/parallel.h"
 
 #include <algorithm>
 
 namespace cgscene::comparison {
 namespace {
-
-double sizeOf(const Box& box) {
-    return box.empty() ? 0 : glm::length(box.size());
-}
-
-double largest(const glm::dvec3& v) {
-    return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)});
-}
 
 /// At least the most that the map stretches any length, and exactly that for a rotation with a uniform scale.
 double stretch(const Affine& map) {
@@ -29,47 +22,6 @@ std::int64_t elementCount(const Drawing& drawing) {
 }
 
 } // namespace
-
-Tolerances::Tolerances(const Evaluation& before, const Evaluation& after, std::optional<double> given)
-    : m_after(after), m_given(given), m_rounding(after.nodeCount()) {
-    // Every level of the hierarchy adds the rounding of the largest coordinate that it went through.
-    std::vector<std::pair<float, int>> reachAndDepth(after.nodeCount());
-    Box origins;
-    for (const int node : after.order()) {
-        const int parent = after.scene().parents[node];
-        auto [reach, depth] = parent < 0 ? std::pair(0.0F, -1) : reachAndDepth[parent];
-        reach = std::max(reach, float(largest(after.world(node)[3])));
-        reachAndDepth[node] = {reach, ++depth};
-        if (const Box& box = after.instanceBox(node); !box.empty())
-            reach = std::max({reach, float(largest(box.min)), float(largest(box.max))});
-        m_rounding[node] = reach * (2e-6F + 2e-7F * float(depth));
-        m_mostRounding = std::max<double>(m_mostRounding, m_rounding[node]);
-        origins.add(after.world(node)[3]);
-    }
-    m_sceneSize = std::max(sizeOf(before.sceneBox()), sizeOf(after.sceneBox()));
-    if (m_sceneSize == 0)
-        m_sceneSize = std::max(sizeOf(origins), 1.0);
-}
-
-Tolerance Tolerances::of(double size, double rounding) const {
-    // Being far from the origin is no licence to drift visibly: map coordinates need more than single precision.
-    constexpr double mapRounding = 0.6, sixDecimals = 2e-6;
-    const double most =
-        std::min(1e-3 * m_sceneSize, rounding > mapRounding ? 0.02 + 1e-3 * size : rounding + sixDecimals);
-    const double noise = 1e-5 * size + std::max(most, 1e-8 * rounding);
-    if (!m_given)
-        return {noise, noise};
-    const double distance = std::max(*m_given, 1e-7 * noise);
-    return {distance, std::min(distance, noise)};
-}
-
-Tolerance Tolerances::at(int node) const {
-    return of(sizeOf(m_after.instanceBox(node)), m_rounding[node]);
-}
-
-Tolerance Tolerances::overall() const {
-    return of(0.1 * m_sceneSize, m_mostRounding);
-}
 
 Drawings::Drawings(const Evaluation& before, const Evaluation& after, const Matching& matching, const Looks& looks,
                    const Tolerances& tolerances)
@@ -156,12 +108,8 @@ SurfaceVerdict Drawings::comparePlaced(MeshPair& pair, const Affine& before, con
     if (!thorough)
         verdict = compareBoxes(pair.before->tightBox(before), pair.after->tightBox(after), tolerance);
     const bool measured = !verdict.reshaped;
-    if (measured) {
-        Surface a, b;
-        a.add(*pair.before, before);
-        b.add(*pair.after, after);
-        verdict = compareSurfaces(std::move(a), std::move(b), m_looks, tolerance);
-    }
+    if (measured)
+        verdict = compareSurfaces({*pair.before, before}, {*pair.after, after}, m_looks, tolerance);
     if (!isSingular(after)) {
         constexpr std::size_t mostKept = 16;
         pair.recent.insert(pair.recent.begin(),

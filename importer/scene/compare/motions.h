@@ -1,7 +1,7 @@
 #pragma once
 
-#include "comparedrawings.h"
-#include "hierarchy.h"
+#include "drawings.h"
+#include "scene/hierarchy.h"
 
 namespace cgscene::comparison {
 

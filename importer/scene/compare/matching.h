@@ -1,6 +1,6 @@
 #pragma once
 
-#include "evaluation.h"
+#include "scene/evaluation.h"
 
 #include <optional>
 

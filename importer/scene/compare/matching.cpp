@@ -1,7 +1,8 @@
-#include "comparenodes.h"
+#include "matching.h"
 
-#include "hierarchy.h"
 #include "nearesttree.h"
+#include "scene/hierarchy.h"
+#include "tolerances.h"
 
 #include <algorithm>
 #include <bit>
@@ -49,10 +50,7 @@ struct Side {
         }
     }
 
-    double size(int node) const {
-        const Box& box = evaluation.subtreeBox(node);
-        return box.empty() ? 0 : glm::length(box.size());
-    }
+    double size(int node) const { return sizeOf(evaluation.subtreeBox(node)); }
 
     /// Its centre decides. Extent, pivot and direction, which formats bake in their own ways, only break ties.
     Tree::Point features(int node, const Affine& motion = Affine(1)) const {

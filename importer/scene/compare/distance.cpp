@@ -1,9 +1,8 @@
 // Elements without a twin in, their distance from the other surface out. A surface that was cut up differently passes.
 
-#include "comparesurfaces.h"
-
+#include "leftovers.h"
 #include "nearesttree.h"
-#include "parallel.h"
+#include "paints.h"
 
 namespace cgscene::comparison {
 namespace {
@@ -15,7 +14,7 @@ Tree::Point pointOf(const glm::dvec3& v) {
     return {v.x, v.y, v.z};
 }
 
-Box boxOf(const Element& element) {
+Box boxOf(const PlacedElement& element) {
     const auto& [a, b, c] = element.corners;
     return {glm::min(a, glm::min(b, c)), glm::max(a, glm::max(b, c))};
 }
@@ -27,7 +26,7 @@ double distanceToSegment(const glm::dvec3& point, const glm::dvec3& from, const 
     return glm::distance(point, from + along * share);
 }
 
-double distanceTo(const Element& element, const glm::dvec3& point) {
+double distanceTo(const PlacedElement& element, const glm::dvec3& point) {
     const glm::dvec3 normal = element.normal(0);
     bool above = normal != glm::dvec3(0);
     double nearest = infinity;
@@ -41,17 +40,17 @@ double distanceTo(const Element& element, const glm::dvec3& point) {
 }
 
 /// The elements of a surface that reach into a box.
-std::vector<Element> elementsIn(const Surface& surface, Topology topology, const Box& box) {
-    std::vector<Element> found;
+std::vector<PlacedElement> elementsIn(const Surface& surface, Topology topology, const Box& box) {
+    std::vector<PlacedElement> found;
     std::mutex mutex;
     for (int part = 0; part < std::ssize(surface.parts); ++part) {
         if (surface.parts[part].primitive->topology != topology)
             continue;
-        std::map<std::size_t, std::vector<Element>> pieces;
+        std::map<std::size_t, std::vector<PlacedElement>> pieces;
         parallelFor(surface.parts[part].primitive->elementCount(), 65536, [&](std::size_t begin, std::size_t end) {
-            std::vector<Element> piece;
+            std::vector<PlacedElement> piece;
             for (std::size_t index = begin; index < end; ++index) {
-                const Element element = surface.element(part, index);
+                const PlacedElement element = surface.placed(surface.element(part, index));
                 const Box own = boxOf(element);
                 if (glm::all(glm::lessThanEqual(own.min, box.max)) && glm::all(glm::lessThanEqual(box.min, own.max)))
                     piece.push_back(element);
@@ -65,10 +64,10 @@ std::vector<Element> elementsIn(const Surface& surface, Topology topology, const
     return found;
 }
 
-Tree treeOf(const std::vector<Element>& elements) {
+Tree treeOf(const std::vector<PlacedElement>& elements) {
     std::vector<Tree::Item> items;
     items.reserve(elements.size());
-    for (const Element& element : elements) {
+    for (const PlacedElement& element : elements) {
         const Box box = boxOf(element);
         items.push_back({pointOf(box.min), pointOf(box.max), int(items.size())});
     }
@@ -80,14 +79,14 @@ class Gauge {
 public:
     Gauge(const Leftovers& state, int side, Topology topology, const Box& around)
         : m_state(state), m_side(side), m_topology(topology),
-          m_targets(elementsIn(side == 0 ? state.after : state.before, topology, around)), m_tree(treeOf(m_targets)) {}
+          m_targets(elementsIn(state.surface(1 - side), topology, around)), m_tree(treeOf(m_targets)) {}
 
-    void measure(const Element& element, Paints& paints, SurfaceVerdict& verdict) const {
+    void measure(const PlacedElement& element, Paints& paints, SurfaceVerdict& verdict) const {
         const glm::dvec3 normal = element.normal(m_state.tolerance.distance);
         // Readers drop triangles without area, and nobody sees them.
         if (m_topology == Topology::Triangles && element.normal(m_state.tolerance.noise * 1e-3) == glm::dvec3(0))
             return;
-        const auto any = [](const Element&) { return true; };
+        const auto any = [](const PlacedElement&) { return true; };
         const auto& [a, b, c] = element.corners;
         const glm::dvec3 centre = (a + b + c) / 3.0;
         bool onSurface = true;
@@ -100,16 +99,16 @@ public:
         if (!onSurface || (m_topology == Topology::Triangles && normal == glm::dvec3(0)))
             return;
 
-        const auto facing = [&](const Element& target) {
+        const auto facing = [&](const PlacedElement& target) {
             return glm::dot(normal, target.normal(m_state.tolerance.noise)) >= 0;
         };
-        const auto paintOf = [&](const Element& target) {
+        const auto paintOf = [&](const PlacedElement& target) {
             SurfaceVerdict paint;
             paints.compareMaterials((m_side == 0 ? element : target).part, (m_side == 0 ? target : element).part,
                                     paint);
             return paint;
         };
-        const auto alike = [&](const Element& target) { return facing(target) && paintOf(target).samePaint(); };
+        const auto alike = [&](const PlacedElement& target) { return facing(target) && paintOf(target).samePaint(); };
         if (nearest(centre, m_state.tolerance.distance, alike).slot >= 0)
             return;
         if (const int slot = nearest(centre, m_state.tolerance.distance, facing).slot; slot >= 0)
@@ -129,16 +128,15 @@ private:
     const Leftovers& m_state;
     int m_side;
     Topology m_topology;
-    std::vector<Element> m_targets;
+    std::vector<PlacedElement> m_targets;
     Tree m_tree;
 };
 
 void measureSide(Leftovers& state, int side, Topology topology, const Box& around) {
-    std::vector<const Element*> elements;
-    for (const Element& element : state.elements[side]) {
-        if ((side == 0 ? state.before : state.after).primitiveOf(element).topology == topology)
-            elements.push_back(&element);
-    }
+    const Surface& surface = state.surface(side);
+    std::vector<Element> elements;
+    std::ranges::copy_if(state.elements[side], std::back_inserter(elements),
+                         [&](const Element& element) { return surface.topologyOf(element) == topology; });
     if (elements.empty())
         return;
     const Gauge gauge(state, side, topology, around);
@@ -154,7 +152,7 @@ void measureSide(Leftovers& state, int side, Topology topology, const Box& aroun
             Paints paints(state.before, state.after, state.looks);
             SurfaceVerdict verdict;
             for (std::size_t i = begin; i < end; ++i)
-                gauge.measure(*elements[first + i * step], paints, verdict);
+                gauge.measure(surface.placed(elements[first + i * step]), paints, verdict);
             const std::scoped_lock lock(mutex);
             state.verdict.merge(verdict);
         });
@@ -166,8 +164,9 @@ bool areasAgree(const Leftovers& state) {
     double difference = 0, slack = 0;
     for (const int side : {0, 1}) {
         for (const Element& element : state.elements[side]) {
-            difference += (side == 0 ? 0.5 : -0.5) * glm::length(element.normal(0));
-            slack += element.perimeter() * state.tolerance.distance;
+            const PlacedElement placed = state.surface(side).placed(element);
+            difference += (side == 0 ? 0.5 : -0.5) * glm::length(placed.normal(0));
+            slack += placed.perimeter() * state.tolerance.distance;
         }
     }
     return std::abs(difference) <= slack;
@@ -175,21 +174,11 @@ bool areasAgree(const Leftovers& state) {
 
 } // namespace
 
-glm::dvec3 Element::normal(double noise) const {
-    const glm::dvec3 normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
-    return noise > 0 && glm::length(normal) <= noise * perimeter() ? glm::dvec3(0) : normal;
-}
-
-double Element::perimeter() const {
-    return glm::distance(corners[0], corners[1]) + glm::distance(corners[1], corners[2]) +
-           glm::distance(corners[2], corners[0]);
-}
-
 void measureLeftovers(Leftovers& leftovers) {
     Box around;
-    for (const Buffer<Element>& elements : leftovers.elements) {
-        for (const Element& element : elements)
-            around.add(boxOf(element));
+    for (const int side : {0, 1}) {
+        for (const Element& element : leftovers.elements[side])
+            around.add(boxOf(leftovers.surface(side).placed(element)));
     }
     around = {around.min - leftovers.tolerance.distance, around.max + leftovers.tolerance.distance};
     for (const Topology topology : {Topology::Triangles, Topology::Lines, Topology::Points}) {

@@ -1,4 +1,4 @@
-#include "comparelooks.h"
+#include "looks.h"
 
 #include <algorithm>
 
@@ -83,7 +83,7 @@ const Texture& Looks::mainTexture(const Material& material) const {
 
 std::vector<std::string> Looks::changes(int materialBefore, int materialAfter) const {
     std::vector<std::string> found;
-    if (!compared())
+    if (!comparesMaterials())
         return found;
     const Material &a = before(materialBefore), &b = after(materialAfter);
     // In some formats a map is tinted by the colour, and in others it replaces it.

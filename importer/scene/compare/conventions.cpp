@@ -1,7 +1,7 @@
-#include "comparenodes.h"
+#include "matching.h"
 
-#include "comparesurfaces.h"
-#include "edits.h"
+#include "scene/edits.h"
+#include "surfaces.h"
 
 #include <algorithm>
 

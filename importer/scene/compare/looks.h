@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compare.h"
+#include "scene/compare.h"
 
 #include <mutex>
 
@@ -11,7 +11,9 @@ class Looks {
 public:
     Looks(const Scene& before, const Scene& after, const CompareOptions& options);
 
-    bool compared() const { return m_options.materials; }
+    bool comparesMaterials() const { return m_options.materials; }
+    bool comparesNormals() const { return m_options.normals; }
+    bool comparesFinish() const { return m_finish; }
     const Material& before(int material) const { return material < 0 ? m_plain : m_before.materials[material]; }
     const Material& after(int material) const { return material < 0 ? m_plain : m_after.materials[material]; }
     /// The texture whose coordinates stand for the material's. Its image may be -1.

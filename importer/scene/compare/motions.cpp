@@ -1,4 +1,4 @@
-#include "comparemotions.h"
+#include "motions.h"
 
 #include <algorithm>
 #include <ranges>
@@ -146,10 +146,9 @@ bool Motions::sameFrame(const Affine& motion, int node, double angle, std::span<
         const Box& box = m_after.subtreeBox(node);
         angle = std::max(angle, tolerance.distance / (box.empty() ? 1 : glm::length(box.size()) + tolerance.noise));
     }
-    const double longest = std::max({glm::length(from[0]), glm::length(from[1]), glm::length(from[2])});
+    const double longest = longestAxis(glm::dmat3(from));
     const auto fits = [&](const glm::dmat3& convention) {
-        const glm::dmat3 error = glm::dmat3(to) * convention - glm::dmat3(from);
-        return std::max({glm::length(error[0]), glm::length(error[1]), glm::length(error[2])}) <= angle * longest;
+        return longestAxis(glm::dmat3(to) * convention - glm::dmat3(from)) <= angle * longest;
     };
     return std::ranges::any_of(conventions, [&](const Convention& convention) {
         return fits(glm::dmat3(convention)) || fits(glm::dmat3(glm::length(convention[0])));

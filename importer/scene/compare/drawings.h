@@ -1,27 +1,9 @@
 #pragma once
 
-#include "comparenodes.h"
-#include "comparesurfaces.h"
+#include "matching.h"
+#include "surfaces.h"
 
 namespace cgscene::comparison {
-
-/// How near two things must be at each node of the second scene to count as the same.
-class Tolerances {
-public:
-    Tolerances(const Evaluation& before, const Evaluation& after, std::optional<double> given);
-
-    Tolerance at(int node) const;
-    Tolerance overall() const;
-
-private:
-    Tolerance of(double size, double rounding) const;
-
-    const Evaluation& m_after;
-    std::optional<double> m_given;
-    double m_sceneSize = 0;
-    double m_mostRounding = 0;
-    std::vector<float> m_rounding;
-};
 
 /// Compares what partners draw, once for each pair of meshes rather than for each instance. Nodes are those of the
 /// second scene.

@@ -1,29 +1,14 @@
-#include "comparesurfaces.h"
+#include "surfaces.h"
 
-#include "parallel.h"
+#include "leftovers.h"
+#include "paints.h"
+#include "scene/parallel.h"
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
 
 namespace cgscene::comparison {
 namespace {
-
-template <class T>
-bool sameBytes(const Array<T>& a, const Array<T>& b) {
-    if (a.size() != b.size() || a.empty() || a.sharesDataWith(b))
-        return a.size() == b.size();
-    std::atomic<bool> same = true;
-    parallelFor(a.size(), (1 << 20) / sizeof(T), [&](std::size_t begin, std::size_t end) {
-        if (same && std::memcmp(a.data() + begin, b.data() + begin, (end - begin) * sizeof(T)) != 0)
-            same = false;
-    });
-    return same;
-}
-
-bool sameArrays(const Primitive& a, const Primitive& b) {
-    return a.topology == b.topology && sameBytes(a.positions, b.positions) && sameBytes(a.indices, b.indices);
-}
 
 /// A stretch of elements that lies within one part on each side.
 struct Run {
@@ -71,7 +56,7 @@ std::vector<Run> runsOf(const Surface& before, const Surface& after) {
 }
 
 /// The distance between two elements' corners if they are twins in place and paint, starting at any corner.
-std::optional<double> twinDistance(const Element& a, const Element& b, double tolerance, Paints& paints) {
+std::optional<double> twinDistance(const PlacedElement& a, const PlacedElement& b, double tolerance, Paints& paints) {
     for (int turn = 0; turn < 3; ++turn) {
         double squared = 0;
         for (int corner = 0; corner < 3; ++corner) {
@@ -80,11 +65,7 @@ std::optional<double> twinDistance(const Element& a, const Element& b, double to
         }
         if (squared > tolerance * tolerance)
             continue;
-        SurfaceVerdict paint;
-        paints.compareMaterials(a.part, b.part, paint);
-        for (int corner = 0; corner < 3; ++corner)
-            paints.compareVertices(a.part, a.vertices[corner], b.part, b.vertices[(corner + turn) % 3], paint);
-        if (paint.samePaint())
+        if (paints.compareElements(a, b, turn).samePaint())
             return std::sqrt(squared);
     }
     return std::nullopt;
@@ -102,8 +83,7 @@ std::optional<double> verbatimDistance(const Leftovers& state, const Run& run, P
     const std::uint32_t* indicesA = a.indices.data() + run.firsts[0] * corners;
     const std::uint32_t* indicesB = b.indices.data() + run.firsts[1] * corners;
     glm::vec3 min = a.positions[indicesA[0]], max = min;
-    const bool painted =
-        state.looks.compared() && (!a.uvs.empty() || !a.colors.empty() || !b.uvs.empty() || !b.colors.empty());
+    const bool painted = paints.hasVertexPaint(run.parts[0], run.parts[1]);
     for (std::size_t i = 0; i < run.count * corners; ++i) {
         const glm::vec3& position = a.positions[indicesA[i]];
         if (position != b.positions[indicesB[i]])
@@ -128,12 +108,17 @@ RunResult cancelRun(const Leftovers& state, const Run& run, Paints& paints) {
         state.before.parts[run.parts[0]].primitive->topology == state.after.parts[run.parts[1]].primitive->topology;
     if (const auto distance = comparable ? verbatimDistance(state, run, paints) : std::nullopt)
         return {{}, *distance};
+    // Elements that start out of step stay so, and are paired later in any order.
+    constexpr std::size_t mostMisses = 256;
     RunResult result;
     for (std::size_t i = 0; i < run.count; ++i) {
-        const auto distance = !comparable ? std::nullopt
-                                          : twinDistance(state.before.element(run.parts[0], run.firsts[0] + i),
-                                                         state.after.element(run.parts[1], run.firsts[1] + i),
-                                                         state.tolerance.distance, paints);
+        const auto placed = [&](int side) {
+            const Surface& surface = state.surface(side);
+            return surface.placed(surface.element(run.parts[side], run.firsts[side] + i));
+        };
+        const bool hopeless = !comparable || (i >= mostMisses && result.unmatched.size() == i);
+        const auto distance =
+            hopeless ? std::nullopt : twinDistance(placed(0), placed(1), state.tolerance.distance, paints);
         if (distance)
             result.distance = std::max(result.distance, *distance);
         else
@@ -143,45 +128,61 @@ RunResult cancelRun(const Leftovers& state, const Run& run, Paints& paints) {
 }
 
 void collect(Leftovers& state, const std::vector<Run>& runs, const std::vector<RunResult>& results, std::size_t total) {
-    for (const int side : {0, 1}) {
-        Buffer<Element>& elements = state.elements[side];
-        elements.reserve(total);
+    state.forBothSides(total, [&](int side) {
+        state.elements[side].reserve(total);
         for (std::size_t r = 0; r < runs.size(); ++r) {
-            for (const std::uint16_t i : results[r].unmatched) {
-                if (runs[r].parts[side] >= 0)
-                    elements.push_back((side == 0 ? state.before : state.after)
-                                           .element(runs[r].parts[side], runs[r].firsts[side] + i));
-            }
+            if (runs[r].parts[side] < 0)
+                continue;
+            for (const std::uint16_t i : results[r].unmatched)
+                state.elements[side].push_back(
+                    state.surface(side).element(runs[r].parts[side], runs[r].firsts[side] + i));
         }
-    }
+    });
 }
 
 Box tightBox(const Surface& surface) {
     Box box;
-    for (const Surface::Part& placed : surface.parts) {
-        for (const std::uint32_t index : placed.primitive->indices)
-            box.add(transformPoint(placed.placement, placed.primitive->positions[index]));
-    }
+    for (const Surface::Part& part : surface.parts)
+        box.add(boxAround(part.placement, *part.drawnPositions));
     return box;
 }
 
 } // namespace
 
+glm::dvec3 PlacedElement::normal(double noise) const {
+    const glm::dvec3 normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
+    return noise > 0 && glm::length(normal) <= noise * perimeter() ? glm::dvec3(0) : normal;
+}
+
+double PlacedElement::perimeter() const {
+    return glm::distance(corners[0], corners[1]) + glm::distance(corners[1], corners[2]) +
+           glm::distance(corners[2], corners[0]);
+}
+
 void Surface::add(const Mesh& mesh, const Affine& placement) {
-    for (const Primitive& primitive : mesh.primitives())
-        parts.push_back({&primitive, placement, primitive.topology == Topology::Triangles && isMirrored(placement)});
+    for (std::size_t i = 0; i < mesh.primitives().size(); ++i) {
+        const Primitive& primitive = mesh.primitives()[i];
+        parts.push_back({&primitive, &mesh.drawnPositions(i), placement,
+                         primitive.topology == Topology::Triangles && isMirrored(placement)});
+    }
 }
 
 Element Surface::element(int part, std::size_t index) const {
-    const Part& placed = parts[part];
-    const int count = int(placed.primitive->topology);
+    const Primitive& primitive = *parts[part].primitive;
+    const int count = int(primitive.topology);
     Element result{.part = part};
-    for (int corner = 0; corner < 3; ++corner) {
-        const int source = placed.flipped ? 2 - corner : std::min(corner, count - 1);
-        result.vertices[corner] = placed.primitive->indices[index * count + source];
-        result.corners[corner] = transformPoint(placed.placement, placed.primitive->positions[result.vertices[corner]]);
-    }
+    for (int corner = 0; corner < 3; ++corner)
+        result.vertices[corner] =
+            primitive.indices[index * count + (parts[part].flipped ? 2 - corner : std::min(corner, count - 1))];
     return result;
+}
+
+PlacedElement Surface::placed(const Element& element) const {
+    const Part& part = parts[element.part];
+    const auto corner = [&](int i) {
+        return transformPoint(part.placement, part.primitive->positions[element.vertices[i]]);
+    };
+    return {element, {corner(0), corner(1), corner(2)}};
 }
 
 void SurfaceVerdict::merge(const SurfaceVerdict& other) {
@@ -191,67 +192,14 @@ void SurfaceVerdict::merge(const SurfaceVerdict& other) {
     flipped |= other.flipped;
     otherUvs |= other.otherUvs;
     otherColors |= other.otherColors;
+    otherNormals |= other.otherNormals;
     materials = materials ? materials : other.materials;
-}
-
-void Paints::select(int partBefore, int partAfter) {
-    if (m_parts == std::pair(partBefore, partAfter))
-        return;
-    m_parts = {partBefore, partAfter};
-    const auto sideOf = [&](const Primitive& primitive, const Material& material) {
-        const Texture& texture = m_looks.mainTexture(material);
-        const float c = std::cos(texture.rotation), s = std::sin(texture.rotation);
-        return Side{&primitive,
-                    std::size_t(texture.uvSet) < primitive.uvs.size() ? primitive.uvs[texture.uvSet].data() : nullptr,
-                    {glm::vec2(c, -s) * texture.scale.x, glm::vec2(s, c) * texture.scale.y, texture.offset},
-                    bool(texture)};
-    };
-    const Primitive &a = *m_before.parts[partBefore].primitive, &b = *m_after.parts[partAfter].primitive;
-    m_sides = {sideOf(a, m_looks.before(a.material)), sideOf(b, m_looks.after(b.material))};
-    m_sameMaterial = m_looks.same(a.material, b.material);
-}
-
-void Paints::compareMaterials(int partBefore, int partAfter, SurfaceVerdict& verdict) {
-    select(partBefore, partAfter);
-    if (!m_sameMaterial && !verdict.materials)
-        verdict.materials = {m_sides[0].primitive->material, m_sides[1].primitive->material};
-}
-
-void Paints::compareVertices(int partBefore, std::uint32_t vertexBefore, int partAfter, std::uint32_t vertexAfter,
-                             SurfaceVerdict& verdict) {
-    if (!m_looks.compared())
-        return;
-    select(partBefore, partAfter);
-    const auto& [a, b] = m_sides;
-    // Another material may well bring another mapping, and is reported already.
-    if (m_sameMaterial && ((a.uvs && b.uvs) || a.textured)) {
-        const auto uv = [](const Side& side, std::uint32_t vertex) {
-            return side.uvs ? side.mapping * glm::vec3(side.uvs[vertex], 1) : side.mapping[2];
-        };
-        const glm::vec2 uvA = uv(a, vertexBefore), offset = glm::abs(uvA - uv(b, vertexAfter));
-        verdict.otherUvs |= offset.x + offset.y > 5e-4F + 1e-5F * (std::abs(uvA.x) + std::abs(uvA.y));
-    }
-    if (!a.primitive->colors.empty() || !b.primitive->colors.empty()) {
-        const auto color = [](const Side& side, std::uint32_t vertex) {
-            const Array<glm::vec4>& colors = side.primitive->colors;
-            return colors.empty() ? glm::vec4(1) : glm::clamp(colors[vertex], 0.0F, 1.0F);
-        };
-        verdict.otherColors |= !sameColor(color(a, vertexBefore), color(b, vertexAfter));
-    }
-}
-
-bool Paints::sameArrays(int partBefore, int partAfter) {
-    select(partBefore, partAfter);
-    const auto& [a, b] = m_sides;
-    const auto uvs = [](const Side& side) {
-        return Array<glm::vec2>({side.uvs, side.uvs ? side.primitive->positions.size() : 0}, nullptr);
-    };
-    return a.mapping == b.mapping && sameBytes(uvs(a), uvs(b)) && sameBytes(a.primitive->colors, b.primitive->colors);
 }
 
 SurfaceVerdict compareSurfaces(Surface before, Surface after, const Looks& looks, const Tolerance& tolerance) {
     alignParts(before, after);
     Leftovers state{before, after, looks, tolerance};
+    state.verdict.otherNormals = looks.comparesNormals() && onlyOneIsSmooth(before, after);
     const std::vector<Run> runs = runsOf(before, after);
     std::vector<RunResult> results(runs.size());
     parallelFor(runs.size(), 4, [&](std::size_t begin, std::size_t end) {
@@ -273,7 +221,9 @@ SurfaceVerdict compareSurfaces(Surface before, Surface after, const Looks& looks
             return verdict;
     }
     collect(state, runs, results, unmatched);
-    cancelPatches(state);
+    weldCorners(state);
+    cancelTwins(state);
+    cancelPolygons(state);
     measureLeftovers(state);
     return state.verdict;
 }
@@ -287,38 +237,21 @@ SurfaceVerdict compareBoxes(const Box& before, const Box& after, const Tolerance
 }
 
 bool sameArrays(const Mesh& a, const Mesh& b) {
-    return std::ranges::equal(a.primitives(), b.primitives(),
-                              [](const Primitive& x, const Primitive& y) { return sameArrays(x, y); });
+    return std::ranges::equal(a.primitives(), b.primitives(), [](const Primitive& x, const Primitive& y) {
+        return x.topology == y.topology && sameBytes(viewOf(x.positions), viewOf(y.positions)) &&
+               sameBytes(viewOf(x.indices), viewOf(y.indices));
+    });
 }
 
-SurfaceVerdict comparePaint(const Mesh& before, const Mesh& after, const Looks& looks) {
-    SurfaceVerdict verdict;
-    if (!looks.compared())
-        return verdict;
-    Surface a, b;
-    a.add(before, Affine(1));
-    b.add(after, Affine(1));
-    Paints paints(a, b, looks);
-    for (int part = 0; part < std::ssize(a.parts); ++part) {
-        paints.compareMaterials(part, part, verdict);
-        if (paints.sameArrays(part, part))
-            continue;
-        for (const std::uint32_t vertex : a.parts[part].primitive->indices)
-            paints.compareVertices(part, vertex, part, vertex, verdict);
-    }
-    return verdict;
-}
-
-double displacement(const Affine& a, const Affine& b, const Box& box) {
-    if (a == b || box.empty())
-        return 0;
-    const Affine apart = a - b;
-    double squared = 0;
-    for (int corner = 0; corner < 8; ++corner) {
-        const glm::dvec3 offset = transformPoint(apart, box.corner(corner));
-        squared = std::max(squared, glm::dot(offset, offset));
-    }
-    return std::sqrt(squared);
+bool sameBytes(std::string_view a, std::string_view b) {
+    if (a.size() != b.size() || a.data() == b.data())
+        return a.size() == b.size();
+    std::atomic<bool> same = true;
+    parallelFor(a.size(), 1 << 20, [&](std::size_t begin, std::size_t end) {
+        if (same && a.substr(begin, end - begin) != b.substr(begin, end - begin))
+            same = false;
+    });
+    return same;
 }
 
 } // namespace cgscene::comparison

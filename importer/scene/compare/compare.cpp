@@ -1,6 +1,10 @@
-#include "compare.h"
+#include "scene/compare.h"
 
-#include "comparemotions.h"
+#include "clips.h"
+#include "deformers.h"
+#include "scene/parallel.h"
+#include "settings.h"
+#include "wording.h"
 
 #include <algorithm>
 #include <ranges>
@@ -21,68 +25,19 @@ bool isStandInName(const Scene& scene, int node) {
            (mesh >= 0 && scene.meshes[mesh]->name() == scene.names[node]);
 }
 
-/// "moved by 2 m and turned by 90°"
-std::string describeMotion(const Affine& from, const Affine& to, double noise) {
-    std::vector<std::string> parts;
-    if (const double shift = glm::distance(from[3], to[3]); shift > noise)
-        parts.push_back(tr("moved by {}", lengthText(shift)));
-    if (isSingular(from) || isSingular(to))
-        return listed(parts.empty() ? std::vector{tr("scaled")} : parts);
-    const Trs was = decompose(from), now = decompose(to);
-    const glm::dvec3 scale = glm::abs(now.scale / was.scale);
-    const double degrees = glm::degrees(2 * std::acos(std::min(std::abs(glm::dot(was.rotation, now.rotation)), 1.0)));
-    if (isMirrored(from) != isMirrored(to))
-        parts.push_back(tr("mirrored"));
-    else if (degrees > 1e-3)
-        parts.push_back(tr("turned by {:.4g}°", degrees));
-    if (glm::distance(scale, glm::dvec3(scale.x)) > 1e-5 * scale.x)
-        parts.push_back(tr("scaled by {:.5g} × {:.5g} × {:.5g}", scale.x, scale.y, scale.z));
-    else if (std::abs(scale.x - 1) > 1e-5)
-        parts.push_back(tr("scaled by {:.5g}", scale.x));
-    return parts.empty() ? tr("moved slightly") : listed(parts);
-}
-
-std::string describeShape(const SurfaceVerdict& verdict, const Tolerance& tolerance, std::int64_t trianglesBefore,
-                          std::int64_t trianglesAfter) {
-    std::vector<std::string> parts;
-    if (verdict.reshaped && trianglesBefore != trianglesAfter)
-        parts.push_back(
-            tr("{} instead of {}", counted(trianglesAfter, tr("triangle"), tr("triangles")), trianglesBefore));
-    if (verdict.reshaped && verdict.distance > tolerance.distance)
-        parts.push_back(verdict.atLeast ? tr("a shape that differs by at least {}", lengthText(verdict.distance))
-                                        : tr("a shape that differs by up to {}", lengthText(verdict.distance)));
-    if (verdict.flipped)
-        parts.push_back(tr("faces turned inside out"));
-    if (verdict.otherUvs)
-        parts.push_back(tr("other texture coordinates"));
-    return parts.empty() ? tr("another shape") : listed(parts);
-}
-
-/// Adds the differences in geometry and material. `blank` has the nodes filled in.
-void addSurfaceDifferences(std::vector<Difference>& differences, Difference blank, const std::string& subject,
-                           const SurfaceVerdict& verdict, const std::string& shape, const Looks& looks) {
-    if (!verdict.sameShape() || verdict.otherUvs) {
-        Difference& added = differences.emplace_back(blank);
-        added.kind = Kind::Geometry;
-        added.message = tr("{} has {}.", subject, shape);
-        added.distance = verdict.reshaped ? verdict.distance : 0;
-    }
-    if (verdict.materials || verdict.otherColors) {
-        blank.kind = Kind::Material;
-        blank.message = verdict.materials
-                            ? tr("{} {}.", subject, looks.describe(verdict.materials->first, verdict.materials->second))
-                            : tr("{} has other vertex colours.", subject);
-        differences.push_back(std::move(blank));
-    }
+/// The node must draw something.
+bool deforms(const Evaluation& evaluation, int node) {
+    const Mesh& mesh = *evaluation.scene().meshes[evaluation.scene().meshIndices[node]];
+    return mesh.jointCount() > 0 || mesh.targetCount() > 0;
 }
 
 /// Lists the differences that one matching of the nodes leaves.
 class Lister {
 public:
     Lister(const Evaluation& before, const Evaluation& after, const Matching& matching, const Looks& looks,
-           const Tolerances& tolerances)
-        : m_before(before), m_after(after), m_matching(matching), m_looks(looks), m_tolerances(tolerances),
-          m_drawings(before, after, matching, looks, tolerances),
+           const Tolerances& tolerances, const CompareOptions& options)
+        : m_before(before), m_after(after), m_matching(matching), m_options(options), m_looks(looks),
+          m_tolerances(tolerances), m_drawings(before, after, matching, looks, tolerances),
           m_motions(before, after, matching, m_drawings, tolerances) {}
 
     std::vector<Difference> run(bool sameHierarchy) {
@@ -90,6 +45,7 @@ public:
             listUnmatched(Kind::Removed, m_before, m_matching.afterOf);
             listUnmatched(Kind::Added, m_after, m_matching.beforeOf);
         }
+        std::vector<int> deforming;
         for (int node = 0; node < m_after.nodeCount(); ++node) {
             const int partner = m_matching.beforeOf[node];
             if (partner < 0)
@@ -98,9 +54,15 @@ public:
                 listHierarchy(partner, node);
             if (m_motions.moved(node))
                 listMotion(partner, node);
-            if (!m_motions.unchanged(node))
-                listDrawing(partner, node);
+            if ((m_motions.unchanged(node) || listDrawing(partner, node)) &&
+                (deforms(m_before, partner) || deforms(m_after, node)))
+                deforming.push_back(node);
+            listAttachments(partner, node);
         }
+        listDeformers(deforming);
+        if (m_options.animation)
+            std::ranges::move(compareClips({m_before, m_after, m_matching, m_motions, m_tolerances}, m_options),
+                              std::back_inserter(m_differences));
         std::ranges::stable_sort(m_differences, {}, &Difference::kind);
         return std::move(m_differences);
     }
@@ -164,28 +126,72 @@ private:
             tr("{} was {}.", subject(node), describeMotion(from, to, m_tolerances.at(node).noise)), distance);
     }
 
-    void listDrawing(int partner, int node) {
+    /// Returns whether both draw the same shape.
+    bool listDrawing(int partner, int node) {
         const bool drew = !m_before.instanceBox(partner).empty(), draws = !m_after.instanceBox(node).empty();
         if (drew != draws)
             add(Kind::Geometry, partner, node,
                 draws ? tr("{} has a mesh, and had none.", subject(node)) : tr("{} has lost its mesh.", subject(node)));
         if (!drew || !draws)
-            return;
+            return false;
         SurfaceVerdict verdict = m_drawings.compare(node, m_motions.of(node), true);
         // Scaling up from flat is no motion that could be applied, and was listed as a move.
         if (m_drawings.sameMesh(node) && m_motions.moved(node) && isSingular(m_before.world(partner)))
             verdict.reshaped = false;
-        if (verdict.sameShape() && verdict.samePaint())
-            return;
-        addSurfaceDifferences(
-            m_differences, {Kind::Geometry, partner, node, m_after.scene().names[node]}, subject(node), verdict,
-            describeShape(verdict, m_tolerances.at(node), m_before.triangleCount(partner), m_after.triangleCount(node)),
-            m_looks);
+        // Formats keep the normals of morph targets in their own ways, or not at all.
+        if (verdict.otherNormals && !m_looks.comparesFinish() &&
+            std::ranges::any_of(restWeights(m_after.scene(), node), std::identity()))
+            verdict.otherNormals = false;
+        if (!verdict.sameShape() || !verdict.samePaint())
+            addSurfaceDifferences(m_differences, {Kind::Geometry, partner, node, m_after.scene().names[node]},
+                                  subject(node), verdict,
+                                  describeShape(verdict, m_tolerances.at(node), m_before.triangleCount(partner),
+                                                m_after.triangleCount(node)),
+                                  m_looks);
+        return verdict.sameShape();
+    }
+
+    void listAttachments(int partner, int node) {
+        const Scene &a = m_before.scene(), &b = m_after.scene();
+        const Attachments &was = a.attachmentsOf(partner), &now = b.attachmentsOf(node);
+        const auto list = [&](Kind kind, const std::string& what, bool had, bool has, const auto& changes) {
+            if (had != has)
+                add(kind, partner, node,
+                    has ? tr("{} has a {}, and had none.", subject(node), what)
+                        : tr("{} has lost its {}.", subject(node), what));
+            else if (const std::vector<std::string> phrases = changes(); !phrases.empty())
+                add(kind, partner, node, tr("The {} of {} has {}.", what, subject(node), listed(phrases)));
+        };
+        if (m_options.lenses && (was.lens >= 0 || now.lens >= 0))
+            list(Kind::Camera, tr("camera"), was.lens >= 0, now.lens >= 0,
+                 [&] { return changesOf(a.lenses[was.lens], b.lenses[now.lens]); });
+        if (m_options.lights && (was.light >= 0 || now.light >= 0))
+            list(Kind::Light, tr("light"), was.light >= 0, now.light >= 0,
+                 [&] { return changesOf(a.lights[was.light], b.lights[now.light], m_options); });
+    }
+
+    void listDeformers(std::span<const int> nodes) {
+        const Deformers deformers(m_before, m_after, m_matching, m_tolerances);
+        std::vector<std::pair<Kind, std::string>> changes(nodes.size());
+        parallelFor(nodes.size(), 1, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) {
+                const Affine& motion = m_motions.of(nodes[i]);
+                if (m_options.morphs)
+                    changes[i] = {Kind::Morph, deformers.morphChange(nodes[i], motion)};
+                if (m_options.skins && changes[i].second.empty())
+                    changes[i] = {Kind::Skin, deformers.skinChange(nodes[i], motion)};
+            }
+        });
+        for (std::size_t i = 0; i < nodes.size(); ++i) {
+            if (const auto& [kind, change] = changes[i]; !change.empty())
+                add(kind, m_matching.beforeOf[nodes[i]], nodes[i], tr("{} {}.", subject(nodes[i]), change));
+        }
     }
 
     const Evaluation& m_before;
     const Evaluation& m_after;
     const Matching& m_matching;
+    const CompareOptions& m_options;
     const Looks& m_looks;
     const Tolerances& m_tolerances;
     Drawings m_drawings;
@@ -215,7 +221,8 @@ std::vector<Difference> compareWholes(const Evaluation& before, const Evaluation
 } // namespace
 
 std::string_view kindName(Kind kind) {
-    constexpr std::array names{"added", "removed", "renamed", "reparented", "moved", "geometry", "material"};
+    constexpr std::array names{"added",   "removed", "renamed", "reparented", "moved", "geometry", "material",
+                               "normals", "camera",  "light",   "skin",       "morph", "animation"};
     return names[int(kind)];
 }
 
@@ -227,15 +234,15 @@ std::vector<Difference> compare(const Evaluation& before, const Evaluation& afte
 
     const std::optional<Matching> byIndex = matchByIndex(before.scene(), after.scene());
     if (!byIndex)
-        return Lister(before, after, matchNodes(before, after), looks, tolerances).run(false);
-    std::vector<Difference> differences = Lister(before, after, *byIndex, looks, tolerances).run(true);
+        return Lister(before, after, matchNodes(before, after), looks, tolerances, options).run(false);
+    std::vector<Difference> differences = Lister(before, after, *byIndex, looks, tolerances, options).run(true);
     // It takes two differences for nodes of one name to have merely changed places in the file.
     if (differences.size() < 2)
         return differences;
     const Matching matching = matchNodes(before, after);
     if (matching == *byIndex)
         return differences;
-    std::vector<Difference> others = Lister(before, after, matching, looks, tolerances).run(false);
+    std::vector<Difference> others = Lister(before, after, matching, looks, tolerances, options).run(false);
     return others.size() < differences.size() ? others : differences;
 }
 
