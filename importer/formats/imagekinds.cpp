@@ -11,10 +11,10 @@ namespace {
 
 using namespace std::string_view_literals;
 
-// Qt reads only a rare kind of TGA, and no PSD or HDR. TGA has no signature, so it comes last.
+// TGA has no signature, so it comes last.
 constexpr ImageKind kinds[] = {
-    {"\x89PNG", "image/png", "png", Decoder::Qt},
-    {"\xFF\xD8\xFF", "image/jpeg", "jpg", Decoder::Qt},
+    {"\x89PNG", "image/png", "png", Decoder::Png},
+    {"\xFF\xD8\xFF", "image/jpeg", "jpg", Decoder::Jpeg},
     {"WEBP", "image/webp", "webp", Decoder::Qt, 8},
     {"II*\0"sv, "image/tiff", "tif", Decoder::Qt},
     {"MM\0*"sv, "image/tiff", "tif", Decoder::Qt},

@@ -5,7 +5,7 @@
 /// The table of image types. It is apart from the decoders, so that the worker need not load them.
 namespace cgscene {
 
-enum class Decoder { Qt, Stb, None };
+enum class Decoder { Png, Jpeg, Qt, Stb, None };
 
 struct ImageKind {
     std::string_view signature;

@@ -1,84 +1,58 @@
 #include "images.h"
 
+#include "codecs/codecs.h"
 #include "imagekinds.h"
 #include "scene/capacity.h"
 #include "scene/parallel.h"
 
-#include <QBuffer>
-#include <QImageReader>
-#include <QImageWriter>
-#include <stb_image.h>
-
 #include <algorithm>
-#include <climits>
+#include <map>
 
 namespace cgscene {
 namespace {
 
-struct QtReader {
-    explicit QtReader(const Bytes& encoded) {
-        buffer.setData(QByteArray::fromRawData(encoded.data(), qsizetype(encoded.size())));
-        reader.setDevice(&buffer);
-        reader.setFormat(kindOf(encoded).extension.data());
-        reader.setAutoDetectImageFormat(false);
+/// 0 × 0 if the header cannot be read.
+glm::ivec2 sizeOf(const Bytes& encoded) {
+    switch (kindOf(encoded).decoder) {
+    case Decoder::Png:
+        return codecs::pngSize(encoded);
+    case Decoder::Jpeg:
+        return codecs::jpegSize(encoded);
+    case Decoder::Qt:
+        return codecs::sizeByQt(encoded);
+    case Decoder::Stb:
+        return codecs::sizeByStb(encoded);
+    case Decoder::None:
+        break;
     }
-
-    QBuffer buffer;
-    QImageReader reader;
-};
-
-int stbLength(const Bytes& encoded) {
-    return int(std::min<std::size_t>(encoded.size(), INT_MAX));
+    return {0, 0};
 }
 
-/// Empty if the header cannot be read.
-QSize sizeOf(const Bytes& encoded) {
-    QSize size;
-    if (kindOf(encoded).decoder == Decoder::Qt) {
-        // A BMP that is stored top down declares a negative height.
-        size = QtReader(encoded).reader.size();
-        return {size.width(), std::abs(std::max(size.height(), -INT_MAX))};
-    }
-    int channels = 0;
-    const bool read = kindOf(encoded).decoder == Decoder::Stb &&
-                      stbi_info_from_memory(encoded.as<stbi_uc>().data(), stbLength(encoded), &size.rwidth(),
-                                            &size.rheight(), &channels);
-    return read ? size : QSize();
+Pixels pixelsOf(const Bytes& encoded, const glm::ivec2& size, int leastSide) {
+    const Decoder decoder = kindOf(encoded).decoder;
+    if (decoder == Decoder::Stb)
+        return codecs::decodeByStb(encoded);
+    Pixels plain = decoder == Decoder::Png    ? codecs::decodePlainPng(encoded, leastSide)
+                   : decoder == Decoder::Jpeg ? codecs::decodePlainJpeg(encoded, leastSide)
+                                              : Pixels();
+    return plain.rgba.empty() ? codecs::decodeByQt(encoded, size) : plain;
 }
 
-bool isPastLimit(QSize size) {
-    return std::max(size.width(), size.height()) > capacity::imageSide;
+bool isPastLimit(const glm::ivec2& size) {
+    return std::max(size.x, size.y) > capacity::imageSide;
 }
 
 /// Whether the file has its ending, and enough bytes for the size that it declares.
-bool looksWhole(const Bytes& encoded, QSize size) {
+bool looksWhole(const Bytes& encoded, const glm::ivec2& size) {
     const std::string_view bytes = viewOf(encoded), extension = kindOf(encoded).extension;
     const std::int64_t pixelsPerByte = extension == "webp" || extension == "tif" ? 1'000'000 : 10'000;
-    if (size.isEmpty() || std::int64_t(size.width()) * size.height() > pixelsPerByte * std::int64_t(bytes.size()))
+    if (std::min(size.x, size.y) <= 0 || std::int64_t(size.x) * size.y > pixelsPerByte * std::int64_t(bytes.size()))
         return false;
     if (extension == "png")
         return bytes.rfind("IEND") != bytes.npos;
-    return extension != "jpg" || bytes.find("\xFF\xD9", bytes.rfind("\xFF\xDA")) != bytes.npos;
-}
-
-Array<glm::u8vec4> decodeWithQt(const Bytes& encoded, QSize size) {
-    QtReader source(encoded);
-    // Given an image to fill, Qt does not apply its process-wide size limit, which is the host's to set.
-    const auto image = std::make_shared<QImage>(size, source.reader.imageFormat());
-    if (!source.reader.read(image.get()))
-        return {};
-    image->convertTo(QImage::Format_RGBA8888);
-    return {{reinterpret_cast<const glm::u8vec4*>(image->constBits()), std::size_t(image->sizeInBytes() / 4)}, image};
-}
-
-Array<glm::u8vec4> decodeWithStb(const Bytes& encoded) {
-    int width = 0, height = 0, channels = 0;
-    stbi_uc* data =
-        stbi_load_from_memory(encoded.as<stbi_uc>().data(), stbLength(encoded), &width, &height, &channels, 4);
-    if (!data)
-        return {};
-    return {{reinterpret_cast<const glm::u8vec4*>(data), std::size_t(width) * height},
-            std::shared_ptr<void>(data, stbi_image_free)};
+    // Other data may follow a JPEG's end, and an embedded preview has an end of its own before the last scan.
+    constexpr std::string_view scan = "\xFF\xDA", end = "\xFF\xD9";
+    return extension != "jpg" || bytes.ends_with(end) || bytes.find(end, bytes.rfind(scan)) != bytes.npos;
 }
 
 std::string imageLabel(const Scene& scene, int index) {
@@ -98,26 +72,70 @@ void warnOfPlaceholder(const Scene& scene, int index, Diagnostics& diagnostics) 
                          Severity::Warning});
 }
 
+/// Images that share their bytes are decoded once, and the largest start first.
+void decodeWanted(Scene& scene, const std::vector<bool>& wanted, int leastSide, Diagnostics& diagnostics) {
+    std::vector<Image>& images = scene.images.edit();
+    std::map<std::pair<std::size_t, const char*>, std::vector<int>, std::greater<>> sharers;
+    for (int index = 0; index < int(images.size()); ++index) {
+        if (wanted[index] && !images[index].pixels && !images[index].missing())
+            sharers[{images[index].encoded.size(), images[index].encoded.data()}].push_back(index);
+    }
+    std::vector<std::vector<int>> groups;
+    for (auto& [bytes, group] : sharers)
+        groups.push_back(std::move(group));
+    parallelFor(groups.size(), 1, [&](std::size_t begin, std::size_t end) {
+        for (const std::vector<int>& group : std::span(groups).subspan(begin, end - begin)) {
+            const std::shared_ptr<const Pixels> pixels = decodeReduced(images[group[0]], leastSide);
+            for (const int index : group)
+                images[index].pixels = pixels;
+        }
+    });
+    std::ranges::sort(groups);
+    for (const std::vector<int>& group : groups) {
+        const Image& image = images[group[0]];
+        if (!image.pixels && looksWhole(image.encoded, sizeOf(image.encoded)))
+            warnOfPlaceholder(scene, group[0], diagnostics);
+    }
+}
+
 } // namespace
 
 std::string imageType(const Bytes& encoded) {
     // A short signature is no proof, so a readable header is asked of such a file.
     const ImageKind& kind = kindOf(encoded);
-    const bool certain = kind.signature.size() > 3 || kind.extension == "jpg";
-    return certain || !sizeOf(encoded).isEmpty() ? std::string(kind.mimeType) : std::string();
+    const bool certain = kind.signature.size() > 3 || kind.decoder == Decoder::Jpeg;
+    const glm::ivec2 size = certain ? glm::ivec2(1) : sizeOf(encoded);
+    return std::min(size.x, size.y) > 0 ? std::string(kind.mimeType) : std::string();
 }
 
 std::shared_ptr<const Pixels> decodeImage(const Image& image) {
+    return decodeReduced(image, capacity::imageSide);
+}
+
+std::shared_ptr<const Pixels> decodeReduced(const Image& image, int leastSide) {
     if (image.pixels || image.missing())
         return image.pixels;
-    const QSize size = sizeOf(image.encoded);
+    const glm::ivec2 size = sizeOf(image.encoded);
     if (isPastLimit(size) || !looksWhole(image.encoded, size))
         return nullptr;
-    const Array<glm::u8vec4> rgba =
-        kindOf(image.encoded).decoder == Decoder::Qt ? decodeWithQt(image.encoded, size) : decodeWithStb(image.encoded);
-    if (rgba.size() != std::size_t(size.width()) * size.height())
-        return nullptr;
-    return std::make_shared<const Pixels>(Pixels{size.width(), size.height(), rgba});
+    Pixels pixels = pixelsOf(image.encoded, size, leastSide);
+    return pixels.rgba.empty() ? nullptr : std::make_shared<const Pixels>(std::move(pixels));
+}
+
+bool isGrey(const Image& image) {
+    const auto hasColor = [](const Pixels& pixels) {
+        // JPEG leaves a little colour in a grey image.
+        constexpr int noise = 16;
+        return std::ranges::any_of(pixels.rgba, [](const glm::u8vec4& pixel) {
+            return std::abs(pixel.r - pixel.b) > noise || std::abs(pixel.g - pixel.b) > noise;
+        });
+    };
+    // The first rows usually settle it.
+    constexpr int enough = 64;
+    if (!isPastLimit(codecs::pngSize(image.encoded)) && hasColor(codecs::decodePlainPng(image.encoded, enough, enough)))
+        return false;
+    const std::shared_ptr<const Pixels> pixels = decodeReduced(image, 4 * enough);
+    return pixels && !hasColor(*pixels);
 }
 
 void checkImages(const Scene& scene, Diagnostics& diagnostics) {
@@ -125,49 +143,37 @@ void checkImages(const Scene& scene, Diagnostics& diagnostics) {
         const Image& image = scene.images[index];
         if (image.missing())
             continue;
-        const QSize size = sizeOf(image.encoded);
+        const glm::ivec2 size = sizeOf(image.encoded);
         if (isPastLimit(size))
-            report(diagnostics,
-                   {Code::TooLarge, tr("Texture {} is {} × {} pixels; the limit is {} a side.",
-                                       imageLabel(scene, index), size.width(), size.height(), capacity::imageSide)});
+            report(diagnostics, {Code::TooLarge, tr("Texture {} is {} × {} pixels; the limit is {} a side.",
+                                                    imageLabel(scene, index), size.x, size.y, capacity::imageSide)});
         else if (!looksWhole(image.encoded, size))
             warnOfPlaceholder(scene, index, diagnostics);
     }
 }
 
 void decodeImages(Scene& scene, Diagnostics& diagnostics) {
-    std::vector<Image>& images = scene.images.edit();
-    std::map<std::pair<const char*, std::size_t>, int> firstUses;
-    const auto firstUse = [&](int index) {
-        return firstUses.try_emplace({images[index].encoded.data(), images[index].encoded.size()}, index).first->second;
-    };
-    std::vector<int> pending;
-    for (int index = 0; index < int(images.size()); ++index) {
-        if (firstUse(index) == index && !images[index].pixels && !images[index].missing())
-            pending.push_back(index);
-    }
-    parallelFor(pending.size(), 1, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i)
-            images[pending[i]].pixels = decodeImage(images[pending[i]]);
-    });
-    for (int index = 0; index < int(images.size()); ++index)
-        images[index].pixels = images[firstUse(index)].pixels;
-    for (const int index : pending) {
-        if (!images[index].pixels && looksWhole(images[index].encoded, sizeOf(images[index].encoded)))
-            warnOfPlaceholder(scene, index, diagnostics);
-    }
+    decodeWanted(scene, std::vector(scene.images.size(), true), capacity::imageSide, diagnostics);
 }
 
-Bytes encodePng(const Pixels& pixels) {
-    const bool opaque = std::ranges::all_of(pixels.rgba, [](glm::u8vec4 pixel) { return pixel.a == 255; });
-    const QImage image(pixels.rgba.as<uchar>().data(), pixels.width, pixels.height,
-                       opaque ? QImage::Format_RGBX8888 : QImage::Format_RGBA8888);
-    QBuffer buffer;
-    QImageWriter writer(&buffer, "png");
-    writer.setCompression(15); // zlib level 1: much faster than the default, and nearly as small
-    if (!writer.write(image))
-        fail(Code::WriteFailed, tr("Cannot encode a PNG: {}.", writer.errorString().toStdString()));
-    return toBytes(buffer.data().toStdString());
+void decodeDrawnImages(Scene& scene, Diagnostics& diagnostics, int leastSide) {
+    std::vector<bool> meshes(scene.meshes.size()), materials(scene.materials.size()), images(scene.images.size());
+    for (const int mesh : scene.meshIndices) {
+        if (mesh < 0 || meshes[mesh])
+            continue;
+        meshes[mesh] = true;
+        for (const Primitive& primitive : scene.meshes[mesh]->primitives()) {
+            if (primitive.material >= 0)
+                materials[primitive.material] = true;
+        }
+    }
+    for (int material = 0; material < scene.materials.size(); ++material) {
+        for (const Texture& texture : scene.materials[material].textures) {
+            if (texture && materials[material])
+                images[texture.image] = true;
+        }
+    }
+    decodeWanted(scene, images, leastSide, diagnostics);
 }
 
 Image asPngOrJpeg(Image image) {

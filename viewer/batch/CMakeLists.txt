@@ -1,5 +1,4 @@
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 # What the run and its workers both need.
 add_library(cgscene_batch_records STATIC record.cpp rowjson.cpp)
@@ -7,7 +6,7 @@ target_include_directories(cgscene_batch_records PUBLIC ..)
 target_link_libraries(cgscene_batch_records PUBLIC cgscene_formats PRIVATE Qt6::Core PkgConfig::xxhash)
 
 add_executable(cgscene-batch-worker worker/main.cpp worker/job.cpp worker/thumbnail.cpp)
-target_link_libraries(cgscene-batch-worker PRIVATE cgscene_batch_records cgscene_raster Qt6::Gui TBB::tbb PkgConfig::stb)
+target_link_libraries(cgscene-batch-worker PRIVATE cgscene_batch_records cgscene_raster TBB::tbb)
 add_dependencies(cgscene-batch-worker cgscene-worker)
 
 file(READ page/report.css style)

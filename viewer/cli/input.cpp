@@ -132,9 +132,9 @@ bool isZUp(const Arguments& arguments) {
     return arguments.has("up") && arguments.find("up")->choice({"y", "z"}) == 1;
 }
 
-Imported open(const std::string& file, const Arguments& arguments, Report& report, bool decodeImages) {
+Imported open(const std::string& file, const Arguments& arguments, Report& report) {
     const std::vector<Step> steps = stepsOf(arguments);
-    ImportOptions options{.searchPaths = searchPathsOf(arguments), .decodeImages = decodeImages};
+    ImportOptions options{.searchPaths = searchPathsOf(arguments)};
     if (const Given* table = arguments.find("meshes"))
         options.meshTable = table->text;
     if (const Given* scene = arguments.find("scene"))

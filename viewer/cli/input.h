@@ -22,6 +22,6 @@ double unitScaleOf(const Arguments& arguments);
 bool isZUp(const Arguments& arguments);
 
 /// Imports a file and applies whichever of those options were given. A rejection ends the report's work.
-Imported open(const std::string& file, const Arguments& arguments, Report& report, bool decodeImages = false);
+Imported open(const std::string& file, const Arguments& arguments, Report& report);
 
 } // namespace cgscene::cli

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <charconv>
 #include <chrono>
+#include <cstring>
+#include <utility>
 
 namespace cgscene::cli {
 namespace {
@@ -56,7 +58,7 @@ Bytes encodePpm(const Frame& frame) {
     Buffer<char> bytes(header.size() + 3 * frame.rgba.size());
     char* out = std::copy(header.begin(), header.end(), bytes.data());
     for (const glm::u8vec4& pixel : frame.rgba)
-        out = std::copy_n(reinterpret_cast<const char*>(&pixel), 3, out);
+        std::memcpy(std::exchange(out, out + 3), &pixel, 3);
     return bytes;
 }
 
@@ -99,6 +101,16 @@ void renderAll(const EvaluationPtr& evaluation, const RenderOptions& options, bo
     }
 }
 
+EvaluationPtr withTextures(const EvaluationPtr& evaluation, Shading shading, Report& report) {
+    if (!showsMaterials(shading) || evaluation->scene().images.empty())
+        return evaluation;
+    Scene scene = evaluation->scene();
+    Diagnostics diagnostics;
+    decodeDrawnImages(scene, diagnostics);
+    report.add(diagnostics);
+    return evaluate(std::move(scene));
+}
+
 Status render(const Arguments& arguments) {
     const Given& output = arguments.required("output");
     const std::string type = arguments.has("type") ? arguments.find("type")->choice({"png", "ppm"}) == 0 ? "png" : "ppm"
@@ -108,10 +120,10 @@ Status render(const Arguments& arguments) {
     Report report(arguments, arguments.files[0]);
     return report.run([&] {
         const RenderOptions options = renderOptionsOf(arguments);
-        const Imported imported = open(arguments.files[0], arguments, report, options.shading != Shading::Normals);
+        const Imported imported = open(arguments.files[0], arguments, report);
         std::vector<Picture> pictures =
             planPictures(camerasOf(*imported.evaluation, arguments, options), output, imported);
-        renderAll(imported.evaluation, options, type == "ppm", pictures);
+        renderAll(withTextures(imported.evaluation, options.shading, report), options, type == "ppm", pictures);
         report.json().key("frames").beginArray();
         for (const Picture& picture : pictures) {
             report.json().beginObject().field("file", picture.file).field("ms", picture.time.count()).endObject();

@@ -6,6 +6,11 @@ namespace cgscene {
 
 enum class Shading { Lit, Clay, Normals, Wireframe, UvChecker, BackFaces, NodeColors };
 
+/// The other modes need no decoded images.
+constexpr bool showsMaterials(Shading shading) {
+    return shading == Shading::Lit || shading == Shading::Wireframe;
+}
+
 struct Overlays {
     bool instanceBoxes = false; ///< White.
     bool subtreeBoxes = false;  ///< Green, for nodes with children, over the white ones.

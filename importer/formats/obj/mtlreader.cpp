@@ -65,14 +65,6 @@ bool loadLibraries(const ReadContext& context, std::span<const std::string_view>
     return complete;
 }
 
-bool isGrey(const Pixels& pixels) {
-    // JPEG leaves a little colour in a grey image.
-    constexpr int noise = 16;
-    return std::ranges::all_of(pixels.rgba, [](const glm::u8vec4& pixel) {
-        return std::abs(pixel.r - pixel.b) <= noise && std::abs(pixel.g - pixel.b) <= noise;
-    });
-}
-
 class MaterialConverter {
 public:
     MaterialConverter(const ReadContext& context, Scene& scene) : m_context(context), m_scene(scene) {}
@@ -129,8 +121,7 @@ private:
         const auto [isHeight, isNew] = m_isHeightMap.try_emplace(bump.path);
         if (isNew) {
             m_context.progress.throwIfCancelled();
-            const auto pixels = decodeImage(imageOf(bump));
-            isHeight->second = pixels && isGrey(*pixels);
+            isHeight->second = isGrey(imageOf(bump));
             if (isHeight->second)
                 m_context.note(Code::IgnoredData,
                                tr("The height map \"{}\" was left out; only normal maps are read.", bump.path));

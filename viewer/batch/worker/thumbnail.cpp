@@ -3,10 +3,6 @@
 #include "formats/images.h"
 #include "raster/renderer.h"
 
-#include <QBuffer>
-#include <QImageReader>
-#include <stb_image_write.h>
-
 namespace cgscene::batch {
 namespace {
 
@@ -16,7 +12,6 @@ constexpr int textureSide = 256;
 /// Decoding costs more than all the rest of a conversion, and at this size only the colours show.
 void dropFineMaps(Scene& scene) {
     constexpr std::size_t cheapBytes = 256 << 10;
-    std::vector<bool> used(scene.images.size());
     for (Material& material : scene.materials.edit()) {
         material.textures[Material::Normal] = material.textures[Material::Occlusion] = {};
         Texture& finish = material.textures[Material::MetallicRoughness];
@@ -26,33 +21,7 @@ void dropFineMaps(Scene& scene) {
             material.metallic *= 0.2F;
             material.roughness *= 0.6F;
         }
-        for (const Texture& texture : material.textures) {
-            if (texture)
-                used[texture.image] = true;
-        }
     }
-    for (int image = 0; image < scene.images.size(); ++image) {
-        if (!used[image])
-            scene.images.edit()[image] = {};
-    }
-}
-
-/// A JPEG decodes several times faster at a half, quarter or eighth of its size. Null for any other image.
-std::shared_ptr<const Pixels> decodeReduced(const Image& image) {
-    if (image.mimeType != "image/jpeg")
-        return nullptr;
-    QBuffer buffer;
-    buffer.setData(QByteArray::fromRawData(image.encoded.data(), qsizetype(image.encoded.size())));
-    QImageReader reader(&buffer, "jpg");
-    const QSize full = reader.size();
-    if (full.isEmpty() || std::min(full.width(), full.height()) < 2 * textureSide)
-        return nullptr;
-    reader.setScaledSize(full.scaled(textureSide, textureSide, Qt::KeepAspectRatioByExpanding));
-    const auto small = std::make_shared<const QImage>(reader.read().convertToFormat(QImage::Format_RGBA8888));
-    if (small->isNull())
-        return nullptr;
-    const std::span rgba(reinterpret_cast<const glm::u8vec4*>(small->constBits()), small->sizeInBytes() / 4);
-    return std::make_shared<const Pixels>(Pixels{small->width(), small->height(), {rgba, small}});
 }
 
 EvaluationPtr withTextures(const EvaluationPtr& evaluation, Diagnostics& diagnostics) {
@@ -60,19 +29,8 @@ EvaluationPtr withTextures(const EvaluationPtr& evaluation, Diagnostics& diagnos
     if (scene.images.empty())
         return evaluation;
     dropFineMaps(scene);
-    for (Image& image : scene.images.edit())
-        image.pixels = decodeReduced(image);
-    decodeImages(scene, diagnostics);
+    decodeDrawnImages(scene, diagnostics, textureSide);
     return evaluate(std::move(scene));
-}
-
-std::string jpegOf(const Frame& frame) {
-    std::string bytes;
-    const auto append = [](void* to, void* data, int count) {
-        static_cast<std::string*>(to)->append(static_cast<char*>(data), count);
-    };
-    stbi_write_jpg_to_func(append, &bytes, frame.size.x, frame.size.y, 4, frame.rgba.data(), 85);
-    return bytes;
 }
 
 } // namespace
@@ -82,7 +40,7 @@ std::string thumbnailOf(const EvaluationPtr& evaluation, Diagnostics& diagnostic
     renderer.setScene(withTextures(evaluation, diagnostics));
     Frame frame;
     renderer.render(Camera::overview(*evaluation, double(size.x) / size.y), {.size = size, .samples = 4}, frame);
-    return jpegOf(frame);
+    return std::string(viewOf(encodeJpeg({size.x, size.y, std::move(frame.rgba)})));
 }
 
 } // namespace cgscene::batch
