@@ -2,20 +2,22 @@
 """Write the benchmark scenes as GLB files: make_workloads.py OUT_DIR [--seed N] [--scale X] [--shuffle] [NAME ...]
 
 Each scene carries eight perspective cameras, so every renderer draws the same views.
-Needs numpy (Debian: python3-numpy).
+Needs python3-numpy and python3-pil.
 """
 from __future__ import annotations
 
 import argparse
+import io
 import json
 import math
 import struct
-import zlib
+from functools import partial
 from pathlib import Path
 from typing import Any, Callable
 
 import numpy as np
 import numpy.typing as npt
+from PIL import Image  # type: ignore[import]
 
 Rng = np.random.Generator
 Values = npt.NDArray[Any]
@@ -60,10 +62,12 @@ class Glb:
         primitive = {"attributes": attributes, "indices": indices, "material": material}
         return self.add("meshes", {"primitives": [primitive]})
 
-    def material(self, rng: Rng, textured: bool = False) -> int:
+    def material(self, rng: Rng, paint: Callable[[Rng], bytes] | None = None) -> int:
         pbr: dict[str, Any] = {"baseColorFactor": [*rng.uniform(0.3, 0.9, 3).tolist(), 1], "metallicFactor": 0}
-        if textured:
-            image = self.add("images", {"bufferView": self.view(tiles_png(rng)), "mimeType": "image/png"})
+        if paint:
+            file = paint(rng)
+            kind = "image/png" if file.startswith(b"\x89PNG") else "image/jpeg"
+            image = self.add("images", {"bufferView": self.view(file), "mimeType": kind})
             pbr["baseColorTexture"] = {"index": self.add("textures", {"source": image})}
         return self.add("materials", {"pbrMetallicRoughness": pbr})
 
@@ -95,15 +99,32 @@ class Glb:
                          + struct.pack("<I4s", len(self.blob), b"BIN\0") + self.blob)
 
 
-def tiles_png(rng: Rng, size: int = 1024) -> bytes:
-    pixels = rng.integers(90, 256, (size // 16, size // 16, 3), dtype=np.uint8).repeat(16, 0).repeat(16, 1)
-    rows = np.hstack([np.zeros((size, 1), np.uint8), pixels.reshape(size, -1)]).tobytes()
+def encoded(pixels: Values, kind: str = "png") -> bytes:
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, kind, compress_level=2, quality=92)
+    return file.getvalue()
 
-    def chunk(tag: bytes, body: bytes) -> bytes:
-        return struct.pack(">I", len(body)) + tag + body + struct.pack(">I", zlib.crc32(tag + body))
 
-    return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBBBBB", size, size, 8, 2, 0, 0, 0))
-            + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b""))
+def smooth(values: Values, size: int) -> Values:
+    return np.asarray(Image.fromarray(values).resize((size, size), Image.BILINEAR))
+
+
+def tiles_png(rng: Rng) -> bytes:
+    return encoded(rng.integers(90, 256, (64, 64, 3), dtype=np.uint8).repeat(16, 0).repeat(16, 1))
+
+
+def leaves_png(rng: Rng) -> bytes:
+    """Solid, but for holes with soft rims."""
+    cells = rng.integers(90, 256, (64, 64, 4), dtype=np.uint8)
+    cells[..., 3] = np.where(cells[..., 3] > 110, 255, 0)
+    return encoded(smooth(cells.repeat(4, 0).repeat(4, 1), 1024))
+
+
+def photo(rng: Rng, size: int, kind: str) -> bytes:
+    """Detail at all scales, so that it packs no better than a scanned surface."""
+    octaves = ((16, 110), (256, 60), (size // 3, 30))
+    pixels = sum(smooth(rng.integers(0, reach, (side, side, 3), dtype=np.uint8), size) for side, reach in octaves)
+    return encoded(pixels + rng.integers(20, 25, (size, size, 1), dtype=np.uint8), kind)
 
 
 def blob(rng: Rng, triangles: float, bumps: float = 0.12) -> tuple[Values, ...]:
@@ -132,13 +153,13 @@ def spin(rng: Rng) -> list[float]:
 
 def prop(g: Glb, rng: Rng, scale: float) -> None:
     """One textured game asset that fills the view."""
-    g.node(None, mesh=g.mesh(blob(rng, 30e3 * scale), g.material(rng, textured=True)))
+    g.node(None, mesh=g.mesh(blob(rng, 30e3 * scale), g.material(rng, tiles_png)))
     g.orbit(2.6, 0.6)
 
 
-def interior(g: Glb, rng: Rng, scale: float) -> None:
+def interior(g: Glb, rng: Rng, scale: float, paint: Callable[[Rng], bytes] = tiles_png) -> None:
     """Large textured triangles all around the camera, with overdraw and near-plane clipping."""
-    meshes = [g.mesh(blob(rng, 400, 0.05), g.material(rng, textured=True)) for _ in range(8)]
+    meshes = [g.mesh(blob(rng, 400, 0.05), g.material(rng, paint)) for _ in range(8)]
     for _ in range(round(600 * scale)):
         angle, distance = rng.uniform(0, 2 * math.pi), rng.uniform(5, 40)
         g.node(None, mesh=int(rng.choice(meshes)), rotation=spin(rng), scale=rng.uniform(0.6, 3, 3).tolist(),
@@ -179,7 +200,28 @@ def city(g: Glb, rng: Rng, scale: float) -> None:
     g.orbit(70 * side, 30 * side, -10 * side)
 
 
-SCENES: dict[str, Callable[[Glb, Rng, float], None]] = {f.__name__: f for f in (prop, interior, scan, assembly, city)}
+def blended(g: Glb, rng: Rng, scale: float, paint: Callable[[Rng], bytes], alpha: float) -> None:
+    """The interior, with every material blended and double-sided."""
+    interior(g, rng, scale, paint)
+    for material in g.doc["materials"]:
+        material.update(alphaMode="BLEND", doubleSided=True)
+        material["pbrMetallicRoughness"]["baseColorFactor"][3] = alpha
+
+
+def painted(g: Glb, rng: Rng, scale: float, kind: str) -> None:
+    """Two small meshes, each with a 4K texture."""
+    size = round(4096 * math.sqrt(scale))
+    for x in -1, 1:
+        material = g.material(rng, partial(photo, size=size, kind=kind))
+        g.node(None, mesh=g.mesh(blob(rng, 5000), material), translation=[x, 0, 0])
+    g.orbit(4, 0.6)
+
+
+SCENES: dict[str, Callable[[Glb, Rng, float], None]] = {
+    "prop": prop, "interior": interior, "scan": scan, "assembly": assembly, "city": city,
+    "solid": partial(blended, paint=tiles_png, alpha=1), "foliage": partial(blended, paint=leaves_png, alpha=1),
+    "glass": partial(blended, paint=tiles_png, alpha=0.5),
+    "png": partial(painted, kind="png"), "jpeg": partial(painted, kind="jpeg")}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -5,6 +5,9 @@
 #include "support/scenes.h"
 
 #include <QTest>
+#include <hwy/targets.h>
+
+#include <random>
 
 using namespace cgscene;
 using namespace cgscene::test;
@@ -154,6 +157,76 @@ private Q_SLOTS:
         const Frame frame = draw(scene, frontView());
         QCOMPARE_LE(distance(pixelAt(frame, {16, 32}), {188, 0, 137, 255}), 1);
         QCOMPARE_LE(distance(pixelAt(frame, {48, 32}), {137, 0, 188, 255}), 1);
+    }
+
+    /// Sheets of any fineness and in any order, whose texels are solid, clear or in between, against plain arithmetic.
+    void blendedSheetsAddUp() {
+        constexpr int side = 16;
+        std::mt19937 random(1);
+        for (int round = 0; round < 24; ++round) {
+            Scene scene;
+            std::vector<glm::vec3> expected(std::size_t(side) * side, glm::vec3(0));
+            for (int layer = 0; layer < 4; ++layer) {
+                const unsigned crispShare = random() % 4;
+                std::vector<Color> texels(expected.size());
+                for (std::size_t i = 0; i < texels.size(); ++i) {
+                    texels[i] = {random(), random(), random(),
+                                 random() % 3 < crispShare ? random() % 2 * 255 : random()};
+                    for (int c = 0; c < 3; ++c)
+                        expected[i][c] =
+                            glm::mix(expected[i][c], srgbToLinear(texels[i][c] / 255.0F), texels[i].a / 255.0F);
+                }
+                Material material{.alphaMode = AlphaMode::Blend, .unlit = true};
+                material.textures[Material::BaseColor] = {.image = addImage(scene, side, side, texels),
+                                                          .nearest = true};
+                addPrimitive(scene, sheet(1 + int(random() % 30), append(scene.materials, material)),
+                             Trs{{0, 0, layer}});
+            }
+            for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+                hwy::SetSupportedTargetsForTest(target);
+                const Frame frame = draw(scene, frontView(), onBlack(side));
+                hwy::SetSupportedTargetsForTest(0);
+                for (std::size_t i = 0; i < expected.size(); ++i) {
+                    for (int c = 0; c < 3; ++c)
+                        QCOMPARE_LE(std::abs(frame.rgba[i][c] - 255 * linearToSrgb(expected[i][c])), 2.5F);
+                }
+            }
+        }
+    }
+
+    void aMeshBlendsWithItself() {
+        // Each pixel gets its three fragments one right after another.
+        Scene scene;
+        addPrimitive(scene, {.topology = Topology::Points,
+                             .material = addUnlit(scene, {1, 1, 1, 0.5}, AlphaMode::Blend),
+                             .indices = {0, 1, 2},
+                             .positions = {{0, 0, 0}, {0, 0, 2}, {0, 0, 1}},
+                             .colors = {{1, 0, 0, 1}, {0, 0, 1, 1}, {0, 1, 0, 1}}});
+        QCOMPARE_LE(distance(centerOf(draw(scene, frontView(), onBlack(1))), {99, 137, 188, 255}), 1);
+    }
+
+    void solidImagesObeyTheFactorAndCutoff() {
+        const auto seen = [](AlphaMode mode, float alpha, float cutoff) {
+            const Material material{
+                .baseColor = {1, 1, 1, alpha}, .alphaMode = mode, .alphaCutoff = cutoff, .unlit = true};
+            return centerOf(draw(mapped(material, Material::BaseColor, {}, 1, {red}), frontView()));
+        };
+        QCOMPARE(seen(AlphaMode::Blend, 1, 0), red);
+        QCOMPARE_LE(distance(seen(AlphaMode::Blend, 0.5F, 0), {188, 0, 0, 255}), 1);
+        QCOMPARE(seen(AlphaMode::Mask, 0.6F, 0.5F), red);
+        QCOMPARE(seen(AlphaMode::Mask, 0.4F, 0.5F), black);
+        QCOMPARE(seen(AlphaMode::Mask, 1, 1.5F), black);
+    }
+
+    void mipLevelsKeepTheirBrightness() {
+        std::mt19937 random(1);
+        for (int grey = 8; grey < 250; grey += 11) {
+            std::vector<Color> texels(std::size_t(128) * 128);
+            for (Color& texel : texels)
+                texel = {glm::u8vec3(grey - 3 + random() % 7), 255};
+            const Frame frame = draw(pictured({}, 128, texels), frontView(), onBlack(1));
+            QCOMPARE_LE(distance(centerOf(frame), {grey, grey, grey, 255}), 1);
+        }
     }
 
     void manyLayersAllCount() {

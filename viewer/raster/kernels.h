@@ -33,12 +33,41 @@ struct ShadingBatch {
     alignas(32) std::uint32_t records[size + 2 * maxLanes];
 };
 
-/// Gives `colors` one value for each fragment, and maybe a few more. `alphaOnly` leaves red, green and blue out.
-void shade(const Tile& tile, const Shader& shader, ShadingBatch& batch, bool alphaOnly, glm::u8vec4* colors);
+/// `Color` is for solid fragments, whose alpha is 255. `Alpha` leaves red, green and blue out.
+enum class Channels { Color, Alpha, All };
+
+/// Gives `colors` one value for each fragment, and maybe a few more.
+void shade(const Tile& tile, const Shader& shader, ShadingBatch& batch, Channels channels, glm::u8vec4* colors);
+
+// pending.cpp
+
+/// Draws, drops or layers the pending fragments, which are all of the current draw.
+void resolvePending(Tile& tile);
+
+/// To be called after each element, or batch of small ones, so that the next one has room.
+inline void resolvePendingIfFull(Tile& tile) {
+    if (tile.pending.count >= PendingFragments::batch)
+        resolvePending(tile);
+}
 
 // resolve.cpp
 
 /// Colours every pixel of the tile from its entry.
 void shadeVisible(Tile& tile, const glm::u8vec4& background);
+/// Fills a rectangle of the frame. With a stride of 0, all its rows are the same.
+void copyToFrame(const glm::u8vec4* rows, int rowStride, const PixelRect& rect, Frame& frame);
+
+// layers.cpp
+
+void addLayers(Layers& layers, const ShadingBatch& batch, const float* depths, const glm::u8vec4* colors);
+/// Lays the fragments that are in front of the tile's depths onto its colours, and forgets them all.
+void compositeLayers(Tile& tile);
+
+// averaging.cpp
+
+/// Row `y` of the next mip level. Colours are averaged in linear light, and data as it is.
+void halveRow(const Pixels& image, int y, bool isColor, std::span<glm::u8vec4> out);
+/// Mixes the tile's colours with three earlier sets of them, which lie one after another.
+void averageSamples(Tile& tile, const glm::u8vec4* earlier);
 
 } // namespace cgscene::raster

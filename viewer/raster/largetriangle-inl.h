@@ -6,7 +6,6 @@
 #define CGSCENE_RASTER_LARGETRIANGLE_INL_H
 #endif
 
-#include "pending.h"
 #include "simd-inl.h"
 
 HWY_BEFORE_NAMESPACE();

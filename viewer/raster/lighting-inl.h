@@ -1,4 +1,4 @@
-// The studio: two lights and a soft surround that move with the camera, and the way between light and sRGB.
+// The studio: two lights and a soft surround that move with the camera.
 #if defined(CGSCENE_RASTER_LIGHTING_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef CGSCENE_RASTER_LIGHTING_INL_H
 #undef CGSCENE_RASTER_LIGHTING_INL_H
@@ -10,32 +10,6 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace cgscene::raster::HWY_NAMESPACE {
-
-// Minimax fits of the sRGB curve. Together they err by under half a code value, so an unlit texel comes out as it is.
-
-/// From 0 to 255.
-HWY_INLINE Floats decodeSrgb(Floats code) {
-    constexpr float unit = 1.0F / 255;
-    Floats curve = MulAdd(code, splat(0.33078808F * unit * unit * unit), splat(0.65593219F * unit * unit));
-    curve = MulAdd(MulAdd(curve, code, splat(0.01430232F * unit)), code, splat(0.00154091F));
-    return IfThenElse(code < splat(10.5F), code * splat(unit / 12.92F), curve);
-}
-
-HWY_INLINE Vectors decodeSrgb(const Vectors& codes) {
-    return {decodeSrgb(codes.x), decodeSrgb(codes.y), decodeSrgb(codes.z)};
-}
-
-HWY_INLINE Ints encodeSrgb(Floats light) {
-    light = saturate(light);
-    const Floats root = Sqrt(light);
-    const Floats odd = MulAdd(light, splat(215.68651F), splat(369.38597F));
-    const Floats even = MulAdd(MulAdd(light, splat(-79.280626F), splat(-241.5323F)), light, splat(-9.4507544F));
-    return toInts(IfThenElse(light < splat(0.0031308F), light * splat(255 * 12.92F), MulAdd(root, odd, even)));
-}
-
-HWY_INLINE Ints packBytes(Ints red, Ints green, Ints blue, Ints alpha) {
-    return Or3(red, hn::ShiftLeft<8>(green), hn::ShiftLeft<16>(blue)) | hn::ShiftLeft<24>(alpha);
-}
 
 /// The lights are white, so the light that leaves a surface is its colour times `tinted`, plus `white`.
 struct Reflected {

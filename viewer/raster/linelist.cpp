@@ -1,6 +1,6 @@
 #include "linelist.h"
 
-#include "srgb.h"
+#include "ink.h"
 
 namespace cgscene::raster {
 

@@ -1,7 +1,7 @@
 #include "outline.h"
 
+#include "ink.h"
 #include "scene/parallel.h"
-#include "srgb.h"
 
 #include <cstring>
 

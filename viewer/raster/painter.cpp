@@ -1,12 +1,10 @@
 #include "painter.h"
 
 #include "kernels.h"
-#include "srgb.h"
 
 #include <glm/matrix.hpp>
 
 #include <algorithm>
-#include <bit>
 
 namespace cgscene::raster {
 
@@ -23,12 +21,6 @@ void forEachPixel(const PixelRect& rect, const Visit& visit) {
     }
 }
 
-template <class T>
-void copyOut(const T* tile, const PixelRect& rect, T* picture, std::size_t pictureWidth) {
-    for (int y = 0; y < rect.height(); ++y)
-        std::copy_n(tile + y * tileStride, rect.width(), picture + (rect.top + y) * pictureWidth + rect.left);
-}
-
 bool touches(const Pass& pass, int row, const PixelRect& rect) {
     return pass.stage && std::ranges::any_of(pass.list.row(row), [&](const DrawList::Entry& entry) {
                return !(entry.rect & rect).empty();
@@ -39,29 +31,22 @@ bool touches(const Pass& pass, int row, const PixelRect& rect) {
 
 void Painter::paint(const FramePlan& plan, const glm::ivec2& tile, Frame& frame, std::span<Selection> selection) {
     const PixelRect rect = plan.grid->rect(tile);
-    if (!touches(plan.scene, tile.y, rect) && !touches(plan.ghost, tile.y, rect) && !plan.lines.touches(tile.y)) {
+    const bool isEmpty =
+        !touches(plan.scene, tile.y, rect) && !touches(plan.ghost, tile.y, rect) && !plan.lines.touches(tile.y);
+    if (isEmpty) {
         std::fill_n(m_tile.colors, tileStride, plan.options.background);
-        for (std::size_t y = rect.top; y <= rect.bottom; ++y) {
-            std::copy_n(m_tile.colors, rect.width(), &frame.rgba[y * frame.size.x + rect.left]);
-            if (plan.hasOutline)
-                std::fill_n(&selection[y * frame.size.x + rect.left], rect.width(), Selection::None);
-        }
-        return;
-    }
-    if (plan.options.samples > 1) {
-        m_earlierSamples.resize(3 * tilePixels);
-        for (int sample = 0; sample < 4; ++sample) {
-            drawSample(plan, tile, sampleOffsets[sample]);
-            if (sample < 3)
-                std::copy_n(m_tile.colors, rect.height() * tileStride, &m_earlierSamples[sample * tilePixels]);
-        }
-        averageSamples();
+        std::fill_n(m_tile.selection, tileStride, Selection::None);
+    } else if (plan.options.samples > 1) {
+        drawFourSamples(plan, tile);
     } else {
         drawSample(plan, tile, {0, 0});
     }
-    copyOut(m_tile.colors, rect, frame.rgba.data(), frame.size.x);
-    if (plan.hasOutline)
-        copyOut(m_tile.selection, rect, selection.data(), frame.size.x);
+    const int rowStride = isEmpty ? 0 : tileStride;
+    copyToFrame(m_tile.colors, rowStride, rect, frame);
+    for (int y = 0; plan.hasOutline && y < rect.height(); ++y) {
+        std::copy_n(m_tile.selection + y * rowStride, rect.width(),
+                    &selection[std::size_t(rect.top + y) * frame.size.x + rect.left]);
+    }
 }
 
 std::optional<Hit> Painter::pick(const FramePlan& plan, const glm::ivec2& pixel) {
@@ -112,24 +97,22 @@ void Painter::drawSample(const FramePlan& plan, const glm::ivec2& tile, const gl
     m_traversal.begin();
     if (plan.scene.stage)
         drawScene(plan, tile.y);
-    shadeVisible(m_tile, plan.options.background);
     if (plan.ghost.stage)
         m_traversal.drawSolid(plan.ghost, plan.ghost.list.row(tile.y), false);
     m_traversal.drawBlended();
-    m_tile.layers.composite(m_tile.depths, m_tile.colors);
+    shadeVisible(m_tile, plan.options.background);
+    compositeLayers(m_tile);
     plan.lines.draw(m_tile, tile.y);
 }
 
-void Painter::averageSamples() {
-    const SrgbTables& tables = SrgbTables::instance();
-    const glm::u8vec4* earlier = m_earlierSamples.data();
-    forEachPixel(m_tile.rect, [&](int pixel) {
-        const std::array samples{earlier[pixel], earlier[tilePixels + pixel], earlier[2 * tilePixels + pixel],
-                                 m_tile.colors[pixel]};
-        const auto bits = std::bit_cast<std::array<std::uint32_t, 4>>(samples);
-        if ((bits[0] ^ bits[1]) | (bits[1] ^ bits[2]) | (bits[2] ^ bits[3]))
-            m_tile.colors[pixel] = meanColor(tables, samples);
-    });
+void Painter::drawFourSamples(const FramePlan& plan, const glm::ivec2& tile) {
+    m_earlierSamples.resize(3 * tilePixels);
+    for (int sample = 0; sample < 4; ++sample) {
+        drawSample(plan, tile, sampleOffsets[sample]);
+        if (sample < 3)
+            std::copy_n(m_tile.colors, m_tile.rect.height() * tileStride, &m_earlierSamples[sample * tilePixels]);
+    }
+    averageSamples(m_tile, m_earlierSamples.data());
 }
 
 } // namespace cgscene::raster

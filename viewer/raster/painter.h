@@ -32,7 +32,7 @@ private:
     void place(const FramePlan& plan, const PixelRect& rect, const glm::ivec2& sampleOffset);
     void drawScene(const FramePlan& plan, int row);
     void drawSample(const FramePlan& plan, const glm::ivec2& tile, const glm::ivec2& sampleOffset);
-    void averageSamples();
+    void drawFourSamples(const FramePlan& plan, const glm::ivec2& tile);
 
     Tile m_tile;
     Traversal m_traversal{m_tile};

@@ -1,4 +1,4 @@
-// Shades each pixel of a tile once, in batches of one shader.
+// Shades each pixel of a tile once, in batches of one shader, and hands the colours to the frame.
 #include "kernels.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -6,6 +6,8 @@
 #include <hwy/foreach_target.h>
 
 #include "simd-inl.h"
+
+#include <hwy/cache_control.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace cgscene::raster::HWY_NAMESPACE {
@@ -77,10 +79,10 @@ HWY_NOINLINE void flush(Tile& tile, Group& group, int count) {
     const Ints keptPixels = load(batch.pixels + count), keptRecords = load(batch.records + count);
     glm::u8vec4 colors[std::size(batch.pixels)];
     batch.count = count;
-    shade(tile, *group.shader, batch, false, colors);
+    shade(tile, *group.shader, batch, Channels::Color, colors);
     for (int i = 0; i < count; i += lanes) {
         const std::uint32_t* pixels = batch.pixels + i;
-        if (bitsOf(load(pixels) == laneNumbers() + splat(int(pixels[0]))) == allLanes) {
+        if (areConsecutive(pixels)) {
             std::copy_n(colors + i, lanes, tile.colors + pixels[0]);
         } else {
             for (int lane = 0; lane < lanes; ++lane)
@@ -121,22 +123,6 @@ HWY_INLINE Group* distribute(Tile& tile, std::vector<Group>& groups, Group* grou
     return group;
 }
 
-/// The place of each pixel's record, or 0, along a row of a column of the tile.
-HWY_INLINE void findPlaces(const Tile& tile, int firstPixel, int width, std::uint32_t* places) {
-    const std::uint32_t* slots = tile.slots.data();
-    for (int x = 0; x < width; x += lanes) {
-        const std::uint32_t* entries = tile.entries() + firstPixel + x;
-        if (bitsOf(load(entries) == splat(int(entries[0]))) == allLanes) {
-            store(splat(int(slots[entries[0]])), places + x);
-        } else {
-            // Faster than a gather instruction.
-#pragma GCC unroll 8
-            for (int lane = 0; lane < lanes; ++lane)
-                places[x + lane] = slots[entries[lane]];
-        }
-    }
-}
-
 void resolve(Tile& tile, const glm::u8vec4& background) {
     markShown(tile);
     std::vector<Group> groups = buildGroups(tile);
@@ -147,8 +133,10 @@ void resolve(Tile& tile, const glm::u8vec4& background) {
     for (int left = 0, height = tile.rect.height(); left < tile.rect.width(); left += columnWidth) {
         const int width = std::min(columnWidth, tile.rect.width() - left);
         std::uint32_t places[TileGrid::maxHeight][columnWidth];
-        for (int y = 0; y < height; ++y)
-            findPlaces(tile, y * tileStride + left, width, places[y]);
+        for (int y = 0; y < height; ++y) {
+            for (int x = 0; x < width; x += lanes)
+                findSlots(tile, tile.entries() + y * tileStride + left + x, places[y] + x);
+        }
         for (int y = 0; y < height; ++y) {
             for (int x = 0, pixel = y * tileStride + left; x < width; x += lanes, pixel += lanes) {
                 store(backgrounds, tile.colors + pixel);
@@ -162,6 +150,22 @@ void resolve(Tile& tile, const glm::u8vec4& background) {
     }
 }
 
+/// Past the cache, which would first read the frame's old pixels, and push out the tile's own memory for them.
+void stream(const glm::u8vec4* rows, int rowStride, const PixelRect& rect, Frame& frame) {
+    for (std::size_t y = rect.top; y <= rect.bottom; ++y, rows += rowStride) {
+        glm::u8vec4* out = &frame.rgba[y * frame.size.x + rect.left];
+        const int width = rect.width();
+        int x = 0;
+        for (; x < width && reinterpret_cast<std::uintptr_t>(out + x) % sizeof(Ints) != 0; ++x)
+            out[x] = rows[x];
+        for (; x + lanes <= width; x += lanes)
+            Stream(load(rows + x), intTag, reinterpret_cast<std::int32_t*>(out + x));
+        for (; x < width; ++x)
+            out[x] = rows[x];
+    }
+    hwy::FlushStream();
+}
+
 } // namespace cgscene::raster::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -169,9 +173,14 @@ HWY_AFTER_NAMESPACE();
 namespace cgscene::raster {
 
 HWY_EXPORT(resolve);
+HWY_EXPORT(stream);
 
 void shadeVisible(Tile& tile, const glm::u8vec4& background) {
     HWY_DYNAMIC_DISPATCH(resolve)(tile, background);
+}
+
+void copyToFrame(const glm::u8vec4* rows, int rowStride, const PixelRect& rect, Frame& frame) {
+    HWY_DYNAMIC_DISPATCH(stream)(rows, rowStride, rect, frame);
 }
 
 } // namespace cgscene::raster

@@ -6,6 +6,7 @@
 #define HWY_TARGET_INCLUDE "raster/shading.cpp"
 #include <hwy/foreach_target.h>
 
+#include "color-inl.h"
 #include "lighting-inl.h"
 #include "sampling-inl.h"
 
@@ -17,29 +18,29 @@ using PerVector = std::array<T, ShadingBatch::size / lanes + 1>;
 
 class BatchShader {
 public:
-    BatchShader(const Tile& tile, const Shader& shader, const ShadingBatch& batch)
-        : m_tile(tile), m_shader(shader), m_batch(batch), m_count((batch.count + lanes - 1) / lanes) {
+    BatchShader(const Tile& tile, const Shader& shader, const ShadingBatch& batch, Channels channels)
+        : m_tile(tile), m_shader(shader), m_batch(batch), m_count((batch.count + lanes - 1) / lanes),
+          m_wantsColor(channels != Channels::Alpha), m_wantsAlpha(channels != Channels::Color && shader.usesAlpha) {
         for (int i = 0; i < m_count; ++i) {
             const Ints pixels = load(batch.pixels + i * lanes);
             m_x[i] = columnsOf(pixels);
             m_y[i] = rowsOf(pixels);
-            m_alpha[i] = splat(shader.alpha);
+            m_alpha[i] = splat(m_wantsAlpha ? shader.alpha : 1);
         }
     }
 
-    void run(bool alphaOnly, glm::u8vec4* out) {
-        const auto& maps = m_shader.maps;
-        if (!alphaOnly)
+    void run(glm::u8vec4* out) {
+        if (m_wantsColor)
             findNormals();
         if (m_shader.lighting == Shader::Lighting::Normals)
             return writeNormals(out);
-        if (maps[Material::BaseColor])
-            applyColorMap(alphaOnly);
+        if (m_shader.maps[Material::BaseColor])
+            applyColorMap();
         if (m_shader.layout.color)
-            applyVertexColors(alphaOnly);
-        if (m_shader.coverage != Shader::Coverage::Opaque)
+            applyVertexColors();
+        if (m_wantsAlpha)
             settleAlpha();
-        if (alphaOnly)
+        if (!m_wantsColor)
             return writeAlpha(out);
         if (m_shader.lighting == Shader::Lighting::Studio)
             light();
@@ -94,20 +95,20 @@ private:
         Sampler(map).sample(m_uvs.data(), m_count, m_texels.data());
     }
 
-    HWY_NOINLINE void applyColorMap(bool alphaOnly) {
+    HWY_NOINLINE void applyColorMap() {
         fetch(Material::BaseColor);
-        for (int i = 0; i < m_count && !alphaOnly; ++i)
+        for (int i = 0; i < m_count && m_wantsColor; ++i)
             m_colors[i] = m_colors[i] * decodeSrgb(m_texels[i].rgb());
-        for (int i = 0; i < m_count && m_shader.usesAlpha; ++i)
+        for (int i = 0; i < m_count && m_wantsAlpha; ++i)
             m_alpha[i] *= m_texels[i].alpha() * splat(1.0F / 255);
     }
 
-    HWY_NOINLINE void applyVertexColors(bool alphaOnly) {
+    HWY_NOINLINE void applyVertexColors() {
         for (int i = 0; i < m_count; ++i) {
             const Floats inverse = splat(1.0F) / valueOf(i, plane(i, m_shader.layout.weight));
-            if (!alphaOnly)
+            if (m_wantsColor)
                 m_colors[i] = m_colors[i] * vectorAt(i, m_shader.layout.color) * inverse;
-            if (m_shader.usesAlpha)
+            if (m_wantsAlpha)
                 m_alpha[i] *= valueOf(i, plane(i, m_shader.layout.color, 3)) * inverse;
         }
     }
@@ -218,13 +219,8 @@ private:
     }
 
     HWY_NOINLINE void writeColors(glm::u8vec4* out) const {
-        // A cut-out's fragments have already passed their test.
-        const bool blended = m_shader.coverage == Shader::Coverage::Blended;
-        for (int i = 0; i < m_count; ++i) {
-            const Vectors& color = m_colors[i];
-            const Ints alpha = blended ? toInts(m_alpha[i] * splat(255.0F)) : splat(255);
-            store(packBytes(encodeSrgb(color.x), encodeSrgb(color.y), encodeSrgb(color.z), alpha), out + i * lanes);
-        }
+        for (int i = 0; i < m_count; ++i)
+            store(colorsOf(m_colors[i], m_alpha[i]), out + i * lanes);
     }
 
     void writeAlpha(glm::u8vec4* out) const {
@@ -250,13 +246,14 @@ private:
     const Shader& m_shader;
     const ShadingBatch& m_batch;
     const int m_count;
+    const bool m_wantsColor, m_wantsAlpha;
     int m_channel = -1; ///< Of `m_uvs`.
 };
 
-void shadeBatch(const Tile& tile, const Shader& shader, ShadingBatch& batch, bool alphaOnly, glm::u8vec4* colors) {
+void shadeBatch(const Tile& tile, const Shader& shader, ShadingBatch& batch, Channels channels, glm::u8vec4* colors) {
     store(splat(int(batch.pixels[batch.count - 1])), batch.pixels + batch.count);
     store(splat(int(batch.records[batch.count - 1])), batch.records + batch.count);
-    BatchShader(tile, shader, batch).run(alphaOnly, colors);
+    BatchShader(tile, shader, batch, channels).run(colors);
 }
 
 } // namespace cgscene::raster::HWY_NAMESPACE
@@ -267,8 +264,8 @@ namespace cgscene::raster {
 
 HWY_EXPORT(shadeBatch);
 
-void shade(const Tile& tile, const Shader& shader, ShadingBatch& batch, bool alphaOnly, glm::u8vec4* colors) {
-    HWY_DYNAMIC_DISPATCH(shadeBatch)(tile, shader, batch, alphaOnly, colors);
+void shade(const Tile& tile, const Shader& shader, ShadingBatch& batch, Channels channels, glm::u8vec4* colors) {
+    HWY_DYNAMIC_DISPATCH(shadeBatch)(tile, shader, batch, channels, colors);
 }
 
 } // namespace cgscene::raster

@@ -37,6 +37,9 @@ HWY_INLINE Floats load(const float* from) {
 HWY_INLINE Ints load(const std::uint32_t* from) {
     return hn::LoadU(intTag, reinterpret_cast<const std::int32_t*>(from));
 }
+HWY_INLINE Ints load(const glm::u8vec4* from) {
+    return hn::LoadU(intTag, reinterpret_cast<const std::int32_t*>(from));
+}
 HWY_INLINE void store(Floats values, float* to) {
     hn::StoreU(values, floatTag, to);
 }
@@ -215,14 +218,20 @@ HWY_INLINE Quads loadQuads(const float* base, const std::uint32_t* places) {
     return loadQuadsAt([=](int lane) { return base + Size * places[lane]; });
 }
 
+/// Each lane's four floats go to `address(lane)`.
+template <class Address>
+HWY_INLINE void storeQuadsAt(const Quads& quads, const Address& address) {
+    constexpr int high = lanes - 4;
+    const Quads rows = transposed(quads);
+    storeBlocks(rows.x, address(0), address(high));
+    storeBlocks(rows.y, address(1), address(high + 1));
+    storeBlocks(rows.z, address(2), address(high + 2));
+    storeBlocks(rows.w, address(3), address(high + 3));
+}
+
 /// Each lane's four floats, `stride` floats after those of the lane before.
 HWY_INLINE void storeQuads(const Quads& quads, float* to, std::size_t stride) {
-    const Quads rows = transposed(quads);
-    float* high = to + (lanes - 4) * stride;
-    storeBlocks(rows.x, to, high);
-    storeBlocks(rows.y, to + stride, high + stride);
-    storeBlocks(rows.z, to + 2 * stride, high + 2 * stride);
-    storeBlocks(rows.w, to + 3 * stride, high + 3 * stride);
+    storeQuadsAt(quads, [=](int lane) { return to + lane * stride; });
 }
 
 /// Like `loadQuads` for items of `Size` floats, but never reads past an item.
@@ -252,6 +261,24 @@ HWY_INLINE Floats transformRow(const glm::mat4& matrix, int row, const Vectors& 
     return MulAdd(
         splat(matrix[0][row]), points.x,
         MulAdd(splat(matrix[1][row]), points.y, MulAdd(splat(matrix[2][row]), points.z, splat(matrix[3][row]))));
+}
+
+HWY_INLINE bool allEqual(const std::uint32_t* values) {
+    return bitsOf(load(values) == splat(int(values[0]))) == allLanes;
+}
+HWY_INLINE bool areConsecutive(const std::uint32_t* values) {
+    return bitsOf(load(values) == laneNumbers() + splat(int(values[0]))) == allLanes;
+}
+
+/// The slots of a vector of entries.
+HWY_INLINE void findSlots(const Tile& tile, const std::uint32_t* entries, std::uint32_t* found) {
+    const std::uint32_t* slots = tile.slots.data();
+    if (allEqual(entries))
+        return store(splat(int(slots[entries[0]])), found);
+        // Faster than a gather instruction.
+#pragma GCC unroll 8
+    for (int lane = 0; lane < lanes; ++lane)
+        found[lane] = slots[entries[lane]];
 }
 
 HWY_INLINE Floats columnsOf(Ints pixels) {

@@ -6,7 +6,6 @@
 #define CGSCENE_RASTER_SMALLTRIANGLES_INL_H
 #endif
 
-#include "pending.h"
 #include "simd-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -157,15 +156,11 @@ HWY_INLINE int walkBoxes(const Walk& start, SmallFragments& fragments, int count
     return count;
 }
 
-/// `Tile::addFragment` for an opaque draw, without the branch, which would be a coin toss.
-HWY_INLINE void addOpaqueFragments(Tile& tile, const SmallFragments& fragments, std::uint32_t firstEntry) {
-    std::uint32_t* entries = tile.entries();
+template <auto Add>
+HWY_INLINE void addFragments(Tile& tile, const SmallFragments& fragments, std::uint32_t firstEntry) {
     for (int i = 0, count = fragments.count; i < count; ++i) {
-        const std::uint32_t key = fragments.keys[i], pixel = key % tilePixels;
-        const float depth = fragments.depths[i], before = tile.depths[pixel];
-        const std::uint32_t nearer = -std::uint32_t(depth > before);
-        tile.depths[pixel] = depth > before ? depth : before;
-        entries[pixel] ^= (entries[pixel] ^ (firstEntry + key / tilePixels)) & nearer;
+        const std::uint32_t key = fragments.keys[i];
+        (tile.*Add)(key % tilePixels, fragments.depths[i], firstEntry + key / tilePixels);
     }
 }
 
@@ -188,11 +183,8 @@ HWY_NOINLINE inline void drawSmallTriangles(Tile& tile, const ScreenCluster& clu
     for (int i = 0; i < vectors; ++i)
         fragments.count = walkBoxes(walks[i], fragments, fragments.count);
     if (tile.opaque)
-        return addOpaqueFragments(tile, fragments, firstEntry);
-    for (int i = 0; i < fragments.count; ++i) {
-        const std::uint32_t key = fragments.keys[i];
-        tile.addFragment(key % tilePixels, fragments.depths[i], firstEntry + key / tilePixels);
-    }
+        return addFragments<&Tile::addSolidFragment>(tile, fragments, firstEntry);
+    addFragments<&Tile::addPendingFragment>(tile, fragments, firstEntry);
     resolvePendingIfFull(tile);
 }
 

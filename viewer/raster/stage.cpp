@@ -122,7 +122,7 @@ void Stage::setShading(std::optional<Shading> shading) {
         return;
     m_surfaces = buildSurfaces(m_evaluation->scene(), m_looks, shading, m_litSurfaces.get());
     m_shading = shading;
-    if (shading == Shading::Lit || shading == Shading::Wireframe)
+    if (shading && showsMaterials(*shading))
         m_litSurfaces = m_surfaces;
 }
 

@@ -1,6 +1,6 @@
 #include "strokes.h"
 
-#include "pending.h"
+#include "kernels.h"
 
 namespace cgscene::raster {
 

@@ -34,24 +34,23 @@ RecordLayout layoutOf(const Shader& shader, bool vertexColors, bool wireframe) {
 
 class SurfaceBuilder {
 public:
-    SurfaceBuilder(const Scene& scene, std::optional<Shading> shading, TextureSet& textures)
-        : m_scene(scene), m_shading(shading), m_textures(textures) {}
+    SurfaceBuilder(const Scene& scene, std::optional<Shading> shading, TextureSet& textures, const TextureSet& earlier)
+        : m_scene(scene), m_shading(shading), m_textures(textures), m_earlier(earlier) {}
 
     Surface surfaceOf(const Look& look) {
         const Material* material = look.material >= 0 ? &m_scene.materials[look.material] : nullptr;
-        const bool showsMaterials = m_shading == Shading::Lit || m_shading == Shading::Wireframe;
+        const bool asInFile = m_shading && showsMaterials(*m_shading);
         Surface surface{.doubleSided = !material || material->doubleSided};
         Shader shader;
         if (!look.hasFaces && !look.hasNormals)
             shader.lighting = Shader::Lighting::None;
-        if (!showsMaterials)
+        if (!asInFile)
             applyMode(look, surface, shader);
         else if (material)
             applyMaterial(*material, look, surface, shader);
         else if (!look.hasColors)
             surface.tint = Surface::Tint::Palette;
-        shader.layout =
-            layoutOf(shader, showsMaterials && look.hasColors, m_shading == Shading::Wireframe && look.hasFaces);
+        shader.layout = layoutOf(shader, asInFile && look.hasColors, m_shading == Shading::Wireframe && look.hasFaces);
         surface.shader = shared(std::move(shader));
         return surface;
     }
@@ -85,20 +84,27 @@ private:
         shader.roughness = share(material.roughness);
         shader.emissive = material.unlit ? glm::vec3(0) : material.emissive;
         shader.transmission = shader.lighting == Shader::Lighting::Studio ? share(material.transmission) : 0;
+        std::array<std::shared_ptr<const Pixels>, Material::SlotCount> images;
         for (int slot = 0; slot < Material::SlotCount; ++slot) {
             const Texture& texture = material.textures[slot];
-            if (!texture || texture.uvSet < 0 || texture.uvSet >= look.uvSets || !matters(slot, shader, look))
-                continue;
-            const Image& image = m_scene.images[texture.image];
-            if (image.pixels && !image.pixels->rgba.empty())
-                addMap(shader, slot, texture, image.pixels);
-            else if (!image.missing() && slot == Material::BaseColor)
-                addMap(shader, slot, texture, placeholderPixels());
+            if (texture && texture.uvSet >= 0 && texture.uvSet < look.uvSets && matters(slot, shader, look))
+                images[slot] = pixelsOf(m_scene.images[texture.image], slot);
+            if (images[slot])
+                addMap(shader, slot, texture, images[slot]);
         }
         // Without its map, the factor would make the whole surface glow.
         if (material.textures[Material::Emissive] && !shader.maps[Material::Emissive])
             shader.emissive = glm::vec3(0);
-        applyAlpha(material, look, shader);
+        if (material.alphaMode != AlphaMode::Opaque)
+            applyAlpha(material, opacityOf(look, images[Material::BaseColor]), shader);
+        if (shader.transmission > 0)
+            shader.coverage = Shader::Coverage::Blended;
+    }
+
+    static std::shared_ptr<const Pixels> pixelsOf(const Image& image, int slot) {
+        if (image.pixels && !image.pixels->rgba.empty())
+            return image.pixels;
+        return !image.missing() && slot == Material::BaseColor ? placeholderPixels() : nullptr;
     }
 
     static bool matters(int slot, const Shader& shader, const Look& look) {
@@ -108,17 +114,23 @@ private:
                (shader.lighting == Shader::Lighting::Studio && (look.hasFaces || slot != Material::Normal));
     }
 
-    static void applyAlpha(const Material& material, const Look& look, Shader& shader) {
-        const bool mayBeClear = material.baseColor.a < 1 || shader.maps[Material::BaseColor] || look.hasColors;
-        if (material.alphaMode != AlphaMode::Opaque && mayBeClear) {
-            const bool masked = material.alphaMode == AlphaMode::Mask;
-            shader.usesAlpha = true;
-            shader.alpha = share(material.baseColor.a);
-            shader.alphaCutoff = masked ? std::max(material.alphaCutoff, 1e-30F) : 0;
-            shader.coverage = masked ? Shader::Coverage::Cutout : Shader::Coverage::Blended;
-        }
-        if (shader.transmission > 0)
-            shader.coverage = Shader::Coverage::Blended;
+    /// Vertex colours are not looked at, since every pose would have to do so again. Most are solid.
+    Opacity opacityOf(const Look& look, const std::shared_ptr<const Pixels>& colorMap) {
+        const Opacity ofMap = colorMap ? m_textures.opacityOf(colorMap, m_earlier) : Opacity::Solid;
+        return std::max(ofMap, look.hasColors ? Opacity::Crisp : Opacity::Solid);
+    }
+
+    /// Many a material is marked as blended or masked and is solid all over. That one stays opaque.
+    static void applyAlpha(const Material& material, Opacity opacity, Shader& shader) {
+        const bool masked = material.alphaMode == AlphaMode::Mask;
+        const float alpha = share(material.baseColor.a);
+        if (opacity == Opacity::Solid && alpha >= (masked ? material.alphaCutoff : 1))
+            return;
+        shader.usesAlpha = true;
+        shader.alpha = alpha;
+        shader.alphaCutoff = masked ? std::max(material.alphaCutoff, 1e-30F) : 0;
+        shader.alphaFirst = alpha == 1 && opacity == Opacity::Crisp && shader.transmission == 0;
+        shader.coverage = masked ? Shader::Coverage::Cutout : Shader::Coverage::Blended;
     }
 
     void addMap(Shader& shader, int slot, const Texture& texture, const std::shared_ptr<const Pixels>& pixels) {
@@ -142,6 +154,7 @@ private:
     const Scene& m_scene;
     std::optional<Shading> m_shading;
     TextureSet& m_textures;
+    const TextureSet& m_earlier;
     std::map<std::tuple<Shader::Lighting, float, float, int>, std::shared_ptr<const Shader>> m_plain;
 };
 
@@ -155,10 +168,12 @@ Look Look::of(const Primitive& primitive) {
 std::shared_ptr<const SurfaceSet> buildSurfaces(const Scene& scene, std::span<const Look> looks,
                                                 std::optional<Shading> shading, const SurfaceSet* earlier) {
     auto set = std::make_shared<SurfaceSet>();
-    SurfaceBuilder builder(scene, shading, set->textures);
+    const TextureSet none;
+    const TextureSet& known = earlier ? earlier->textures : none;
+    SurfaceBuilder builder(scene, shading, set->textures, known);
     for (const Look& look : looks)
         set->surfaces.push_back(builder.surfaceOf(look));
-    set->textures.build(earlier ? earlier->textures : TextureSet());
+    set->textures.build(known);
     return set;
 }
 

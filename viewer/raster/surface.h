@@ -61,7 +61,8 @@ struct Shader {
     glm::vec3 emissive{0};
     bool usesAlpha = false;
     float alpha = 1;
-    float alphaCutoff = 0; ///< Above 0, alpha is all or nothing.
+    float alphaCutoff = 0;   ///< Above 0, alpha is all or nothing.
+    bool alphaFirst = false; ///< Blended, but so often solid or clear that it pays to find the alpha before the colour.
     float transmission = 0;
     std::array<Map, Material::SlotCount> maps;
     std::vector<UvChannel> channels;

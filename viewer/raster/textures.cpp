@@ -1,42 +1,51 @@
 #include "textures.h"
 
+#include "kernels.h"
 #include "scene/parallel.h"
-#include "srgb.h"
 
 namespace cgscene::raster {
 
 namespace {
 
-using Texels = std::array<glm::u8vec4, 4>;
-
-glm::u8vec4 meanData(const Texels& texels) {
-    return (glm::ivec4(texels[0]) + glm::ivec4(texels[1]) + glm::ivec4(texels[2]) + glm::ivec4(texels[3]) + 2) >> 2;
+template <class TexelAt>
+std::shared_ptr<const Pixels> paint(int side, const TexelAt& texelAt) {
+    Buffer<glm::u8vec4> rgba(std::size_t(side) * side);
+    for (int i = 0; i < side * side; ++i)
+        rgba[i] = texelAt(i % side, i / side);
+    return std::make_shared<const Pixels>(Pixels{side, side, std::move(rgba)});
 }
 
-template <class TexelAt>
-Pixels paint(int width, int height, const TexelAt& texelAt) {
+Pixels halved(const Pixels& image, bool isColor) {
+    const int width = std::max(image.width / 2, 1), height = std::max(image.height / 2, 1);
     Buffer<glm::u8vec4> rgba(std::size_t(width) * height);
     parallelFor(height, 1 + 65536 / width, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t y = begin; y < end; ++y) {
-            for (int x = 0; x < width; ++x)
-                rgba[y * width + x] = texelAt(x, int(y));
-        }
+        for (std::size_t y = begin; y < end; ++y)
+            halveRow(image, int(y), isColor, std::span(rgba).subspan(y * width, width));
     });
     return {width, height, std::move(rgba)};
 }
 
-Pixels halved(const Pixels& image, bool isColor) {
-    const SrgbTables& tables = SrgbTables::instance();
-    const int right = image.width > 1 ? 1 : 0;
-    const int below = image.height > 1 ? image.width : 0;
-    return paint(std::max(image.width / 2, 1), std::max(image.height / 2, 1), [&](int x, int y) {
-        const glm::u8vec4* corner = &image.rgba[std::size_t(2 * y) * image.width + 2 * x];
-        const Texels texels{corner[0], corner[right], corner[below], corner[below + right]};
-        return isColor ? meanColor(tables, texels) : meanData(texels);
-    });
+Opacity measureOpacity(const Array<glm::u8vec4>& texels) {
+    if (std::ranges::all_of(texels, [](const glm::u8vec4& texel) { return texel.a == 255; }))
+        return Opacity::Solid;
+    // This only chooses between two ways to the same picture, so a sample will do.
+    constexpr std::size_t samples = 1009;
+    std::size_t crisp = 0;
+    for (std::size_t i = 0; i < samples; ++i)
+        crisp += texels[i * texels.size() / samples].a % 255 == 0 ? 1 : 0;
+    return crisp > samples / 4 ? Opacity::Crisp : Opacity::Soft;
 }
 
 } // namespace
+
+Opacity TextureSet::opacityOf(const std::shared_ptr<const Pixels>& pixels, const TextureSet& earlier) {
+    const auto [entry, isNew] = m_opacities.try_emplace(pixels);
+    if (isNew) {
+        const auto known = earlier.m_opacities.find(pixels);
+        entry->second = known != earlier.m_opacities.end() ? known->second : measureOpacity(pixels->rgba);
+    }
+    return entry->second;
+}
 
 const MipChain* TextureSet::request(const std::shared_ptr<const Pixels>& pixels, bool isColor) {
     return &m_chains[{pixels, isColor}];
@@ -64,18 +73,17 @@ void TextureSet::build(const TextureSet& earlier) {
 }
 
 const std::shared_ptr<const Pixels>& placeholderPixels() {
-    static const auto pixels = std::make_shared<const Pixels>(paint(64, 64, [](int x, int y) {
-        return (x ^ y) & 8 ? glm::u8vec4(225, 70, 205, 255) : glm::u8vec4(95, 85, 100, 255);
-    }));
+    static const auto pixels = paint(
+        64, [](int x, int y) { return (x ^ y) & 8 ? glm::u8vec4(225, 70, 205, 255) : glm::u8vec4(95, 85, 100, 255); });
     return pixels;
 }
 
 const std::shared_ptr<const Pixels>& checkerPixels() {
-    static const auto pixels = std::make_shared<const Pixels>(paint(512, 512, [](int x, int y) {
+    static const auto pixels = paint(512, [](int x, int y) {
         const glm::vec3 tint(140 + 16 * (x / 64), 140 + 16 * (y / 64), 250 - 7 * (x / 64 + y / 64));
         const float shade = ((x ^ y) & 64 ? 0.55F : 1) * ((x ^ y) & 16 ? 0.92F : 1);
         return glm::u8vec4(tint * shade, 255);
-    }));
+    });
     return pixels;
 }
 

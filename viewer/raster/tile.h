@@ -8,8 +8,9 @@
 ///
 ///   traversal   walks instances and clusters, nearest first, and skips the ones that occlusion finds hidden
 ///   triangles   and strokes, for points and lines, leave a depth and an entry number at each pixel
+///   pending     sorts the fragments of cut-out and blended draws into solid, clear and translucent ones
 ///   resolve     finds the entries that still show, has planes write their records, and sends their pixels to shading
-///   layers      sorts and composites what is blended
+///   layers      sorts and composites what is translucent
 namespace cgscene::raster {
 
 /// A pixel of a tile is numbered y·tileStride + x.
@@ -87,17 +88,21 @@ struct Tile {
     const std::uint32_t* entries() const { return entryRows + tileStride; }
     const Draw& currentDraw() const { return draws[runs.back().draw]; }
 
+    /// Without a branch, which would be a coin toss.
+    void addSolidFragment(std::uint32_t pixel, float depth, std::uint32_t entry) {
+        const float before = depths[pixel];
+        depths[pixel] = depth > before ? depth : before;
+        entries()[pixel] ^= (entries()[pixel] ^ entry) & -std::uint32_t(depth > before);
+    }
+    void addPendingFragment(std::uint32_t pixel, float depth, std::uint32_t entry) {
+        const int place = pending.count;
+        pending.pixels[place] = pixel;
+        pending.depths[place] = depth;
+        pending.entries[place] = entry;
+        pending.count = place + int(depth > depths[pixel]);
+    }
     void addFragment(std::uint32_t pixel, float depth, std::uint32_t entry) {
-        if (!(depth > depths[pixel]))
-            return;
-        if (opaque) {
-            depths[pixel] = depth;
-            entries()[pixel] = entry;
-        } else {
-            pending.pixels[pending.count] = pixel;
-            pending.depths[pending.count] = depth;
-            pending.entries[pending.count++] = entry;
-        }
+        opaque ? addSolidFragment(pixel, depth, entry) : addPendingFragment(pixel, depth, entry);
     }
     void makeRoomForCluster() {
         const std::size_t needed = entryCount + Cluster::maxElements + 2 * maxLanes;

@@ -1,7 +1,6 @@
 #include "traversal.h"
 
 #include "kernels.h"
-#include "pending.h"
 #include "strokes.h"
 
 #include <hwy/cache_control.h>
