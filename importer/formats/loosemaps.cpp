@@ -4,6 +4,7 @@
 #include "scene/parallel.h"
 
 #include <algorithm>
+#include <optional>
 
 namespace cgscene {
 namespace {
@@ -11,123 +12,176 @@ namespace {
 using Kind = LooseMap::Kind;
 using PixelsPtr = std::shared_ptr<const Pixels>;
 
-glm::u8vec4 texelAt(const Pixels& source, int x, int y, const Pixels& grid) {
-    const std::size_t row = std::int64_t(y) * source.height / grid.height;
-    return source.rgba[row * source.width + std::int64_t(x) * source.width / grid.width];
+/// One image that is made of two. Either may be absent, or turn out to be unusable, and then counts as white.
+struct Mixture {
+    Kind kind; ///< Opacity mixes a colour and a mask; the others a roughness or glossiness and a metalness.
+    std::string name;
+    std::array<std::optional<Image>, 2> sources;
+    std::array<bool, 2> decoded{};
+    Image result; ///< Missing if there is nothing to mix.
+    int index = -1;
+};
+
+/// A row of an image, stretched to a larger size.
+void readRow(const PixelsPtr& source, int y, const Pixels& grid, std::vector<glm::u8vec4>& row) {
+    if (!source)
+        return;
+    const glm::u8vec4* texels =
+        &source->rgba[std::size_t(std::int64_t(y) * source->height / grid.height) * source->width];
+    if (source->width == grid.width) {
+        std::copy_n(texels, grid.width, row.begin());
+        return;
+    }
+    for (int x = 0; x < grid.width; ++x)
+        row[x] = texels[x * source->width / grid.width];
 }
 
-/// An image as large as the larger of two, either of which may be null and then counts as white.
+/// As large as the larger of the two.
 template <class Mix>
-Image mixed(std::string name, const PixelsPtr& first, const PixelsPtr& second, Mix mix) {
+Pixels mixed(const PixelsPtr& first, const PixelsPtr& second, Mix mix) {
     Pixels result;
     for (const PixelsPtr& source : {first, second}) {
         result.width = std::max(result.width, source ? source->width : 0);
         result.height = std::max(result.height, source ? source->height : 0);
     }
     Buffer<glm::u8vec4> rgba(std::size_t(result.width) * result.height);
-    parallelFor(result.height, 256, [&](std::size_t begin, std::size_t end) {
-        const glm::u8vec4 white(255);
-        for (std::size_t y = begin; y < end; ++y) {
-            for (int x = 0; x < result.width; ++x)
-                rgba[y * result.width + x] =
-                    mix(first ? texelAt(*first, x, y, result) : white, second ? texelAt(*second, x, y, result) : white);
+    parallelFor(result.height, 256, [&](int begin, int end) {
+        std::vector<glm::u8vec4> firstRow(result.width, glm::u8vec4(255)), secondRow = firstRow;
+        for (int y = begin; y < end; ++y) {
+            readRow(first, y, result, firstRow);
+            readRow(second, y, result, secondRow);
+            std::ranges::transform(firstRow, secondRow, &rgba[std::size_t(y) * result.width], mix);
         }
     });
     result.rgba = std::move(rgba);
-    return {.name = std::move(name), .encoded = encodePng(result)};
+    return result;
+}
+
+Pixels withAlpha(const PixelsPtr& colors, const PixelsPtr& mask) {
+    // A mask is its alpha channel if it has one, else its brightness.
+    const bool hasAlpha = std::ranges::any_of(mask->rgba, [](glm::u8vec4 texel) { return texel.a < 255; });
+    return mixed(colors, mask, [hasAlpha](glm::u8vec4 rgb, glm::u8vec4 grey) {
+        return glm::u8vec4(rgb.r, rgb.g, rgb.b, hasAlpha ? grey.a : grey.g);
+    });
+}
+
+Pixels metalRoughness(const PixelsPtr& roughness, bool glossy, const PixelsPtr& metalness) {
+    return mixed(roughness, metalness, [flip = glossy && roughness](glm::u8vec4 rough, glm::u8vec4 metal) {
+        return glm::u8vec4(255, flip ? 255 - rough.g : rough.g, metal.b, 255);
+    });
+}
+
+void make(Mixture& mixture, bool keepPixels) {
+    std::array<PixelsPtr, 2> pixels;
+    parallelFor(2, 1, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i)
+            pixels[i] = mixture.sources[i] ? decodeImage(*mixture.sources[i]) : nullptr;
+    });
+    const auto& [first, second] = pixels;
+    mixture.decoded = {first != nullptr, second != nullptr};
+    const bool isOpacity = mixture.kind == Kind::Opacity;
+    if (isOpacity ? !second || (mixture.sources[0] && !first) : !first && !second)
+        return;
+    const auto result = std::make_shared<const Pixels>(
+        isOpacity ? withAlpha(first, second) : metalRoughness(first, mixture.kind == Kind::Glossiness, second));
+    mixture.result = {.name = mixture.name, .encoded = encodePng(*result), .pixels = keepPixels ? result : nullptr};
 }
 
 bool isSameImage(const Image& a, const Image& b) {
     return a.missing() && b.missing() ? a.path == b.path : viewOf(a.encoded) == viewOf(b.encoded);
 }
 
-std::string identityOf(const Image& image) {
-    return image.missing() ? image.path : fmt::format("|{}", static_cast<const void*>(image.encoded.data()));
+std::string identityOf(const Image* image) {
+    if (!image)
+        return {};
+    return image->missing() ? image->path : fmt::format("|{}", static_cast<const void*>(image->encoded.data()));
 }
 
+Texture textureOf(const LooseMap& map, int image) {
+    return image < 0 ? Texture()
+                     : Texture{.image = image, .uvSet = map.uvSet, .offset = map.offset, .scale = map.scale};
+}
+
+/// Gathers what the materials need, so that each image is made once, and all of them side by side.
 class Packer {
 public:
     Packer(Scene& scene, ReadContext& context) : m_scene(scene), m_context(context) {}
 
-    void packSurface(Material& material, const LooseMap* roughness, const LooseMap* metallic) {
+    void planSurface(const LooseMap* roughness, const LooseMap* metallic) {
         const LooseMap& placed = roughness ? *roughness : *metallic;
-        const bool glossy = roughness && roughness->kind == Kind::Glossiness;
-        const std::string key = fmt::format("surface {} {} {}", glossy, roughness ? identityOf(roughness->image) : "",
-                                            metallic ? identityOf(metallic->image) : "");
-        if (!m_packed.contains(key)) {
-            const PixelsPtr first = roughness ? pixelsOf(roughness->image) : nullptr;
-            const PixelsPtr second = metallic ? pixelsOf(metallic->image) : nullptr;
-            Packed& packed = m_packed[key] = {-1, bool(first), bool(second)};
-            const auto mix = [flip = glossy && first](glm::u8vec4 rough, glm::u8vec4 metal) {
-                return glm::u8vec4(255, flip ? 255 - rough.g : rough.g, metal.b, 255);
-            };
-            if (first || second)
-                packed.image = append(m_scene.images, mixed(material.name + " metal-roughness", first, second, mix));
-        }
-        const Packed& packed = m_packed[key];
-        material.textures[Material::MetallicRoughness] = textureOf(placed, packed.image);
-        material.roughness = packed.hasFirst ? 1 : material.roughness;
-        material.metallic = packed.hasSecond ? 1 : material.metallic;
+        plan(placed, " metal-roughness", roughness ? &roughness->image : nullptr,
+             metallic ? &metallic->image : nullptr);
     }
 
-    void packOpacity(Material& material, const LooseMap& opacity) {
-        Texture& base = material.textures[Material::BaseColor];
-        const Image color = base ? m_scene.images[base.image] : Image();
-        if (base && isSameImage(color, opacity.image)) {
+    void planOpacity(const LooseMap& opacity) {
+        Material& material = m_scene.materials.edit()[opacity.material];
+        const Texture& base = material.textures[Material::BaseColor];
+        const Image* color = base ? &m_scene.images[base.image] : nullptr;
+        if (color && isSameImage(*color, opacity.image))
             material.alphaMode = AlphaMode::Blend;
-            return;
+        else
+            plan(opacity, " colour", color, &opacity.image);
+    }
+
+    void pack() {
+        parallelFor(m_mixtures.size(), 1, [this](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) {
+                m_context.progress.throwIfCancelled();
+                make(m_mixtures[i], m_context.options.decodeImages);
+            }
+        });
+        for (Mixture& mixture : m_mixtures) {
+            warnOfUndecoded(mixture);
+            mixture.index = mixture.result.missing() ? -1 : append(m_scene.images, mixture.result);
         }
-        const auto [entry, isNew] = m_packed.try_emplace("opacity " + identityOf(color) + identityOf(opacity.image));
-        if (isNew)
-            entry->second.image = withAlpha(material.name, base ? &color : nullptr, opacity.image);
-        if (entry->second.image < 0)
-            return;
-        base = base ? base : textureOf(opacity, -1);
-        base.image = entry->second.image;
-        material.alphaMode = AlphaMode::Blend;
+        for (const auto& [map, mixture] : m_uses)
+            apply(*map, m_mixtures[mixture]);
     }
 
 private:
-    struct Packed {
-        int image = -1;
-        bool hasFirst = false;
-        bool hasSecond = false;
-    };
-
-    static Texture textureOf(const LooseMap& map, int image) {
-        return image < 0 ? Texture()
-                         : Texture{.image = image, .uvSet = map.uvSet, .offset = map.offset, .scale = map.scale};
+    void plan(const LooseMap& map, const char* suffix, const Image* first, const Image* second) {
+        const auto [entry, isNew] =
+            m_planned.try_emplace({map.kind, identityOf(first), identityOf(second)}, m_mixtures.size());
+        if (isNew)
+            m_mixtures.push_back(
+                {map.kind, m_scene.materials[map.material].name + suffix, {load(first), load(second)}});
+        m_uses.emplace_back(&map, entry->second);
     }
 
-    PixelsPtr pixelsOf(const Image& wanted) {
-        m_context.progress.throwIfCancelled();
-        Image image = wanted.missing() ? m_context.resources.loadImage(wanted.path) : wanted;
-        if (image.missing())
-            return nullptr;
-        image.mimeType = imageType(image.encoded);
-        PixelsPtr pixels = decodeImage(image);
-        if (!pixels)
-            m_context.warn(Code::UndecodableTexture, tr("The map \"{}\" cannot be decoded and is left out.",
-                                                        wanted.path.empty() ? wanted.name : wanted.path));
-        return pixels;
+    std::optional<Image> load(const Image* image) {
+        if (!image)
+            return std::nullopt;
+        return image->missing() ? m_context.resources.loadImage(image->path) : *image;
     }
 
-    int withAlpha(const std::string& materialName, const Image* color, const Image& opacity) {
-        const PixelsPtr mask = pixelsOf(opacity);
-        const PixelsPtr colors = color && mask ? pixelsOf(*color) : nullptr;
-        if (!mask || (color && !colors))
-            return -1;
-        // A mask is its alpha channel if it has one, else its brightness.
-        const bool hasAlpha = std::ranges::any_of(mask->rgba, [](glm::u8vec4 texel) { return texel.a < 255; });
-        const auto mix = [&](glm::u8vec4 rgb, glm::u8vec4 grey) {
-            return glm::u8vec4(rgb.r, rgb.g, rgb.b, hasAlpha ? grey.a : grey.g);
-        };
-        return append(m_scene.images, mixed(materialName + " colour", colors, mask, mix));
+    void warnOfUndecoded(const Mixture& mixture) {
+        for (int i = 0; i < 2; ++i) {
+            const std::optional<Image>& source = mixture.sources[i];
+            if (source && !source->missing() && !mixture.decoded[i])
+                m_context.warn(Code::UndecodableTexture, tr("The map \"{}\" cannot be decoded and is left out.",
+                                                            source->path.empty() ? source->name : source->path));
+        }
+    }
+
+    void apply(const LooseMap& map, const Mixture& mixture) {
+        Material& material = m_scene.materials.edit()[map.material];
+        if (map.kind != Kind::Opacity) {
+            material.textures[Material::MetallicRoughness] = textureOf(map, mixture.index);
+            material.roughness = mixture.decoded[0] ? 1 : material.roughness;
+            material.metallic = mixture.decoded[1] ? 1 : material.metallic;
+        } else if (mixture.index >= 0) {
+            Texture& base = material.textures[Material::BaseColor];
+            base = base ? base : textureOf(map, mixture.index);
+            base.image = mixture.index;
+            material.alphaMode = AlphaMode::Blend;
+        }
     }
 
     Scene& m_scene;
     ReadContext& m_context;
-    std::map<std::string, Packed> m_packed;
+    std::vector<Mixture> m_mixtures;
+    std::map<std::tuple<Kind, std::string, std::string>, std::size_t> m_planned;
+    std::vector<std::pair<const LooseMap*, std::size_t>> m_uses;
 };
 
 /// A colour image that was given an alpha channel is no longer used as it was.
@@ -158,15 +212,17 @@ void packLooseMaps(Scene& scene, const std::vector<LooseMap>& maps, ReadContext&
     }
     Packer packer(scene, context);
     for (auto& [index, byKind] : byMaterial) {
-        Material& material = scene.materials.edit()[index];
         const LooseMap* roughness = byKind[Kind::Roughness] ? byKind[Kind::Roughness] : byKind[Kind::Glossiness];
         if (roughness || byKind[Kind::Metallic])
-            packer.packSurface(material, roughness, byKind[Kind::Metallic]);
+            packer.planSurface(roughness, byKind[Kind::Metallic]);
         if (byKind[Kind::Opacity])
-            packer.packOpacity(material, *byKind[Kind::Opacity]);
+            packer.planOpacity(*byKind[Kind::Opacity]);
     }
+    packer.pack();
     dropUnusedImages(scene);
     std::set<std::string> missing;
+    for (const Image& image : scene.images)
+        missing.insert(image.path);
     for (const LooseMap& map : maps) {
         if (map.image.missing() && context.resources.loadImage(map.image.path).missing() &&
             missing.insert(map.image.path).second)
