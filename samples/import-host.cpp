@@ -1,4 +1,4 @@
-// import-host [FILE]: shows the import dialog, and takes over the nodes, meshes and materials.
+// import-host [FILE]: shows the import dialog, and takes over the nodes, meshes, materials and lights.
 #include <cgscene/plugin.h>
 
 #include <QApplication>
@@ -19,5 +19,7 @@ int main(int argc, char** argv) {
         qInfo() << node.name << "under" << node.parent << "at height" << snapshot->world(index)(1, 3);
         for (const cgscene::sdk::Primitive& part : scene.meshes.value(node.mesh).primitives)
             qInfo() << "   " << part.positions.size() << "vertices of" << scene.materials.value(part.material).name;
+        if (node.light >= 0)
+            qInfo() << "    a light of intensity" << scene.lights[node.light].intensity;
     }
 }

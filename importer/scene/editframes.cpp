@@ -165,21 +165,7 @@ Affine worldOrIdentity(const Evaluation& evaluation, int node) {
     return node < 0 ? Affine(1) : evaluation.world(node);
 }
 
-std::vector<char> subtreeFlags(const Evaluation& evaluation, std::span<const int> nodes) {
-    const Scene& scene = evaluation.scene();
-    std::vector<char> flags(scene.nodeCount());
-    for (const int node : nodes) {
-        requireNode(scene, node);
-        flags[node] = 1;
-    }
-    for (const int node : evaluation.order()) {
-        if (const int parent = scene.parents[node]; parent >= 0 && flags[parent])
-            flags[node] = 1;
-    }
-    return flags;
-}
-
-std::vector<int> topsOf(const Scene& scene, const std::vector<char>& flags) {
+std::vector<int> topsOf(const Scene& scene, const std::vector<std::uint8_t>& flags) {
     std::vector<int> tops;
     for (int node = 0; node < scene.nodeCount(); ++node) {
         if (flags[node] && (scene.parents[node] < 0 || !flags[scene.parents[node]]))

@@ -31,11 +31,8 @@ void prepend(Scene& scene, std::span<const int> nodes, const std::function<Affin
 /// The identity for -1.
 Affine worldOrIdentity(const Evaluation& evaluation, int node);
 
-/// A flag for every node: whether it is one of `nodes` or below one. Throws `missing-node`.
-std::vector<char> subtreeFlags(const Evaluation& evaluation, std::span<const int> nodes);
-
 /// The flagged nodes whose parent is not flagged.
-std::vector<int> topsOf(const Scene& scene, const std::vector<char>& flags);
+std::vector<int> topsOf(const Scene& scene, const std::vector<std::uint8_t>& flags);
 
 /// Throws `missing-node`.
 void requireNode(const Scene& scene, int node);

@@ -141,6 +141,20 @@ int findNode(const Scene& scene, std::string_view nameOrIndex) {
     return node;
 }
 
+std::vector<std::uint8_t> subtreeFlags(const Evaluation& evaluation, std::span<const int> nodes) {
+    const Scene& scene = evaluation.scene();
+    std::vector<std::uint8_t> flags(scene.nodeCount());
+    for (const int node : nodes) {
+        requireNode(scene, node);
+        flags[node] = 1;
+    }
+    for (const int node : evaluation.order()) {
+        if (const int parent = scene.parents[node]; parent >= 0 && flags[parent])
+            flags[node] = 1;
+    }
+    return flags;
+}
+
 Scene withTransform(Scene scene, int node, const TransformChange& change) {
     requireNode(scene, node);
     const Transform local = scene.locals[node];
@@ -174,9 +188,26 @@ Scene withTransform(Scene scene, int node, const TransformChange& change) {
     return scene;
 }
 
+Scene withLocal(Scene scene, int node, const Transform& local) {
+    requireNode(scene, node);
+    // One that is not affine is set too, for the evaluator to reject.
+    const bool isAffine = !local.givenMatrix() || Transform(local.affine()) == local;
+    if (!isAffine || !animatedNodes(scene).contains(node)) {
+        scene.locals.edit()[node] = local;
+        return scene;
+    }
+    if (isSheared(local.affine()))
+        fail(Code::RefusedEdit, tr("{} is animated, and keys cannot hold shear.", scene.nodeLabel(node)), {node});
+    // A matrix does not tell which axes are mirrored. Any but those of the keys would turn the motion about.
+    const Trs signs{.scale = glm::mix(glm::dvec3(1), glm::dvec3(-1),
+                                      glm::lessThan(scene.locals[node].parts().scale, glm::dvec3(0)))};
+    const Trs parts = decompose(compose(local.affine(), signs.affine()));
+    return withTransform(std::move(scene), node, {parts.translation, parts.rotation, parts.scale * signs.scale});
+}
+
 Scene movedInWorld(const Evaluation& evaluation, std::span<const int> nodes, const Affine& change) {
     Scene scene = evaluation.scene();
-    const std::vector<char> moving = subtreeFlags(evaluation, nodes);
+    const std::vector<std::uint8_t> moving = subtreeFlags(evaluation, nodes);
     if (change == Affine(1))
         return scene;
     const std::vector<int> tops = topsOf(scene, moving);
@@ -202,7 +233,7 @@ Scene reparented(const Evaluation& evaluation, std::span<const int> nodes, int p
     const Scene& old = evaluation.scene();
     if (parent != -1)
         requireNode(old, parent);
-    const std::vector<char> moving = subtreeFlags(evaluation, nodes);
+    const std::vector<std::uint8_t> moving = subtreeFlags(evaluation, nodes);
     if (parent >= 0 && moving[parent]) {
         int top = parent;
         while (old.parents[top] >= 0 && moving[old.parents[top]])

@@ -11,6 +11,9 @@ namespace cgscene {
 /// The node of that name, else of that index. Throws `ambiguous-name` or `missing-node`.
 int findNode(const Scene& scene, std::string_view nameOrIndex);
 
+/// A flag for every node: whether it is one of `nodes` or below one. Throws `missing-node`.
+std::vector<std::uint8_t> subtreeFlags(const Evaluation& evaluation, std::span<const int> nodes);
+
 /// The parts of a local transform to set; the others stay, and so does shear. The node's keys change with it.
 struct TransformChange {
     std::optional<glm::dvec3> translation;
@@ -18,6 +21,9 @@ struct TransformChange {
     std::optional<glm::dvec3> scale;
 };
 Scene withTransform(Scene scene, int node, const TransformChange& change);
+
+/// Sets the whole local transform. The node's keys change with it, so an animated node cannot be given shear.
+Scene withLocal(Scene scene, int node, const Transform& local);
 
 /// Applies `change` in world space to the nodes, as a gizmo does. A node below another of them moves only once.
 Scene movedInWorld(const Evaluation& evaluation, std::span<const int> nodes, const Affine& change);

@@ -23,7 +23,7 @@ void keepRows(Column<T>& column, const std::vector<int>& kept) {
 }
 
 /// A node whose parent is not kept becomes a root, and a skin that loses a joint is emptied.
-void keepNodes(Scene& scene, const std::vector<char>& keep) {
+void keepNodes(Scene& scene, const std::vector<std::uint8_t>& keep) {
     std::vector<int> kept, newIndex(keep.size(), -1);
     for (int node = 0; node < std::ssize(keep); ++node) {
         if (keep[node]) {
@@ -126,9 +126,9 @@ void dropUnusedResources(Scene& scene) {
 
 /// The selection, and the nodes that it cannot be placed without: the skeletons of its skins, and the ancestors of an
 /// animated node whose keys could not take their transform over.
-std::vector<char> withSupports(const Evaluation& evaluation, const std::vector<char>& selected) {
+std::vector<std::uint8_t> withSupports(const Evaluation& evaluation, const std::vector<std::uint8_t>& selected) {
     const Scene& scene = evaluation.scene();
-    std::vector<char> keep = selected, chained(selected.size());
+    std::vector<std::uint8_t> keep = selected, chained(selected.size());
     const auto keepChain = [&](int node) {
         for (; node >= 0 && !chained[node]; node = scene.parents[node])
             keep[node] = chained[node] = 1;
@@ -153,7 +153,7 @@ std::vector<char> withSupports(const Evaluation& evaluation, const std::vector<c
 }
 
 /// Leaves the nodes that are not selected nothing but their place.
-void strip(Scene& scene, const std::vector<char>& selected) {
+void strip(Scene& scene, const std::vector<std::uint8_t>& selected) {
     Buffer<int>& meshes = scene.meshIndices.edit();
     for (int node = 0; node < scene.nodeCount(); ++node)
         meshes[node] = selected[node] ? meshes[node] : -1;
@@ -169,9 +169,9 @@ void strip(Scene& scene, const std::vector<char>& selected) {
 
 Scene withoutNodes(const Evaluation& evaluation, std::span<const int> nodes) {
     Scene scene = evaluation.scene();
-    std::vector<char> keep = subtreeFlags(evaluation, nodes);
-    for (char& flag : keep)
-        flag = char(!flag);
+    std::vector<std::uint8_t> keep = subtreeFlags(evaluation, nodes);
+    for (std::uint8_t& flag : keep)
+        flag ^= 1;
     for (const auto& [node, attached] : scene.attachments) {
         if (!keep[node] || attached.skin < 0)
             continue;
@@ -189,8 +189,8 @@ Scene withoutNodes(const Evaluation& evaluation, std::span<const int> nodes) {
 
 Scene extracted(const Evaluation& evaluation, std::span<const int> nodes) {
     Scene scene = evaluation.scene();
-    const std::vector<char> selected = subtreeFlags(evaluation, nodes);
-    const std::vector<char> keep = withSupports(evaluation, selected);
+    const std::vector<std::uint8_t> selected = subtreeFlags(evaluation, nodes);
+    const std::vector<std::uint8_t> keep = withSupports(evaluation, selected);
     prepend(scene, topsOf(scene, keep),
             [&](int node) { return worldOrIdentity(evaluation, evaluation.scene().parents[node]); });
     strip(scene, selected);

@@ -32,7 +32,7 @@ Advice::Advice(SceneDocument& document, Notices& notices, Commands commands, QOb
         m_notices.withdraw("refused");
         if (arrival != Stage::Arrival::Edited)
             return;
-        checkSpace(false);
+        checkSpace(m_document.stage().rest()->sceneBox(), false);
         if (m_missingTextures != m_document.missingTextureCount())
             checkTextures();
     });
@@ -50,18 +50,33 @@ void Advice::afterAttempt() {
                 ? tr("%1 could not be opened, for the reasons under Problems. The scene below is as it was.").arg(name)
                 : tr("%1 could not be opened, for the reasons under Problems.").arg(name));
     } else if (m_document.stage().rest()) {
-        checkSpace(true);
+        measure();
         checkTextures();
     }
 }
 
+/// The figure in a question should be the inspector's, which costs a pass over vertices.
+void Advice::measure() {
+    const EvaluationPtr& scene = m_document.stage().rest();
+    m_measuring.cancel();
+    if (!suggestUnitScale(scene->sceneBox())) {
+        checkSpace(scene->sceneBox(), true);
+        return;
+    }
+    m_notices.withdraw("unlikelySize");
+    m_notices.withdraw("unlikelyAxes");
+    m_measuring.start([this, scene](const Progress&) {
+        return [this, box = scene->tightSceneBox()] {
+            checkSpace(box, true);
+            if (m_document.history().index() > 0)
+                checkSpace(m_document.stage().rest()->sceneBox(), false);
+        };
+    });
+}
+
 /// A question is asked once, as the scene arrives, and withdrawn when an edit has answered it.
-void Advice::checkSpace(bool mayAsk) {
+void Advice::checkSpace(const Box& box, bool mayAsk) {
     Stage* stage = &m_document.stage();
-    Box box = stage->rest()->sceneBox();
-    // The figure in a question should be the inspector's, which costs a pass over vertices.
-    if (mayAsk && suggestUnitScale(box))
-        inArena([&] { box = stage->rest()->tightSceneBox(); });
     const auto fix = [this, stage](const char* topic, const Edit& edit) {
         return [this, stage, topic, edit] {
             m_notices.withdraw(topic);

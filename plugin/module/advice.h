@@ -1,13 +1,14 @@
 #pragma once
 
-#include <QCoreApplication>
+#include "widgets/task.h"
 
-#include <functional>
+#include <QCoreApplication>
 
 namespace cgscene {
 
 class Notices;
 class SceneDocument;
+struct Box;
 
 /// Says above the viewport what is likely wrong with a delivery, and offers the fix.
 class Advice : public QObject {
@@ -24,13 +25,15 @@ public:
 
 private:
     void afterAttempt();
-    void checkSpace(bool mayAsk);
+    void measure();
+    void checkSpace(const Box& box, bool mayAsk);
     void checkTextures(const QString& preface = {});
 
     SceneDocument& m_document;
     Notices& m_notices;
     Commands m_commands;
     int m_missingTextures = 0;
+    Task m_measuring;
 };
 
 } // namespace cgscene

@@ -1,7 +1,7 @@
 #include "comparison.h"
 
-#include "formats/images.h"
-#include "formats/importer.h"
+#include "formats/comparable.h"
+#include "formats/formats.h"
 #include "widgets/display.h"
 #include "widgets/findings.h"
 
@@ -12,8 +12,9 @@
 
 namespace cgscene {
 
-Comparison::Comparison(Stage& stage)
-    : m_stage(stage), m_summary(plainLabel()), m_list(new FindingsList("differences")) {
+Comparison::Comparison(SceneDocument& document)
+    : m_document(document), m_stage(document.stage()), m_summary(plainLabel()),
+      m_list(new FindingsList("differences")) {
     m_summary->setObjectName("comparisonSummary");
     m_summary->setWordWrap(true);
     auto* stop = new QPushButton(tr("Stop Comparing"));
@@ -32,11 +33,10 @@ Comparison::Comparison(Stage& stage)
     connect(stop, &QPushButton::clicked, this, &Comparison::end);
     connect(m_list, &FindingsList::chosen, this, &Comparison::frame);
     connect(&m_comparing, &Task::failed, m_summary, &QLabel::setText);
-    connect(&stage, &Stage::opened, this, &Comparison::end);
-    connect(&stage, &Stage::sceneChanged, this, [this] {
+    connect(&m_stage, &Stage::opened, this, &Comparison::end);
+    connect(&m_stage, &Stage::sceneChanged, this, [this] {
         if (!m_stage.ghost())
             return;
-        m_comparing.cancel();
         list({});
         m_summary->setText(tr("Comparing with %1…").arg(m_otherName));
         m_editing.start();
@@ -51,6 +51,7 @@ void Comparison::compareWith(const QString& file) {
     m_summary->setText(tr("Comparing with %1…").arg(m_otherName));
     m_reading.start([this, path = toPath(file)](const Progress& progress) {
         return [this, other = importScene(path, {}, progress)] {
+            m_otherFormat = other.format;
             m_stage.setGhost(other.evaluation);
             compareAgain();
             if (other.evaluation)
@@ -74,8 +75,19 @@ void Comparison::end() {
 void Comparison::compareAgain() {
     if (!m_stage.ghost())
         return;
-    m_comparing.start([this, before = m_stage.rest(), after = m_stage.ghost()](const Progress&) {
-        return [this, differences = compare(*before, *after, {.decode = decodeImage})] {
+    // A comparison cannot be stopped, so a run of edits must not pile them up.
+    if (m_comparing.isRunning()) {
+        m_editing.start();
+        return;
+    }
+    // A host's own scene can hold what glTF can.
+    const Format* format = m_document.source().format ? m_document.source().format : formatOf("scene.glb");
+    m_comparing.start([this, before = Imported{.evaluation = m_stage.rest(), .format = format},
+                       after = Imported{.evaluation = m_stage.ghost(), .format = m_otherFormat}](const Progress&) {
+        return [this, compared = before.evaluation,
+                differences = compare(*before.evaluation, *after.evaluation, comparing(before, after))] {
+            if (compared != m_stage.rest())
+                return;
             list(differences);
             m_summary->setText(differences.empty() ? tr("%1 is the same scene.").arg(m_otherName)
                                                    : tr("%1, shown as a ghost, has %2.")

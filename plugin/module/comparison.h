@@ -1,7 +1,7 @@
 #pragma once
 
 #include "scene/compare.h"
-#include "widgets/stage.h"
+#include "scenedocument.h"
 
 #include <QTimer>
 #include <QWidget>
@@ -17,7 +17,7 @@ class Comparison : public QWidget {
     Q_OBJECT
 
 public:
-    explicit Comparison(Stage& stage);
+    explicit Comparison(SceneDocument& document);
 
     void compareWith(const QString& file);
     void end();
@@ -30,8 +30,10 @@ private:
     void list(std::vector<Difference> differences);
     void frame(int row);
 
+    SceneDocument& m_document;
     Stage& m_stage;
     QString m_otherName;
+    const Format* m_otherFormat = nullptr;
     std::vector<Difference> m_differences;
     QLabel* m_summary;
     FindingsList* m_list;

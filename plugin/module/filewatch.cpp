@@ -25,6 +25,7 @@ FileWatch::FileWatch(SceneDocument& document, Notices& notices, QObject* parent)
             m_notices.withdraw("changedOnDisk");
         m_quiet.start();
     });
+    connect(&document, &SceneDocument::relinked, this, &FileWatch::watch);
     m_quiet.start();
 }
 

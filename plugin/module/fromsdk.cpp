@@ -1,10 +1,16 @@
-#include "sdktypes.h"
+#include "fromsdk.h"
 
 #include "formats/images.h"
+#include "scene/parallel.h"
+#include "tosdk.h"
 
+#include <QJsonArray>
 #include <QJsonDocument>
 
 #include <glm/gtc/type_ptr.hpp>
+
+#include <algorithm>
+#include <numeric>
 
 namespace cgscene {
 namespace {
@@ -13,12 +19,42 @@ namespace {
 template <class To, class List>
 Array<To> shared(const List& values) {
     static_assert(sizeof(To) == sizeof(typename List::value_type));
+    if (values.isEmpty())
+        return {};
     const auto owner = std::make_shared<const List>(values);
     return {{reinterpret_cast<const To*>(owner->constData()), std::size_t(owner->size())}, owner};
 }
 
+std::string checkedProperties(const QByteArray& json, const QString& owner, std::vector<int> nodes = {}) {
+    // In brackets, since Qt reads no plain value by itself.
+    if (!json.isEmpty() && QJsonDocument::fromJson('[' + json + ']').array().size() != 1)
+        fail(Code::Malformed, tr("The properties of \"{}\" are not JSON.", owner.toStdString()), std::move(nodes));
+    return json.toStdString();
+}
+
+void requireFinite(std::initializer_list<double> numbers, std::string_view kind, const QString& name) {
+    if (!std::ranges::all_of(numbers, [](double number) { return std::isfinite(number); }))
+        fail(Code::Malformed, tr("The {} \"{}\" holds NaN or infinity.", kind, name.toStdString()));
+}
+
+std::vector<Affine> affines(const QList<sdk::Matrix>& matrices, const QString& owner) {
+    std::vector<Affine> result;
+    for (const sdk::Matrix& matrix : matrices) {
+        const Transform given = cgscene::fromSdk(matrix);
+        if (Transform(given.affine()) != given)
+            fail(Code::NonAffineMatrix,
+                 tr("A matrix of \"{}\" holds NaN, or its bottom row is not 0 0 0 1.", owner.toStdString()));
+        result.push_back(given.affine());
+    }
+    return result;
+}
+
 MeshPtr fromSdk(const sdk::Mesh& mesh) {
-    MeshData data{.name = mesh.name.toStdString()};
+    MeshData data{.name = mesh.name.toStdString(),
+                  .weights = {mesh.weights.begin(), mesh.weights.end()},
+                  .properties = checkedProperties(mesh.properties, mesh.name)};
+    for (const QString& name : mesh.targetNames)
+        data.targetNames.push_back(name.toStdString());
     for (const sdk::Primitive& part : mesh.primitives) {
         Primitive& primitive = data.primitives.emplace_back();
         primitive.topology = Topology(part.topology);
@@ -31,6 +67,10 @@ MeshPtr fromSdk(const sdk::Mesh& mesh) {
         primitive.colors = shared<glm::vec4>(part.colors);
         for (const QList<QVector2D>& set : part.uvs)
             primitive.uvs.push_back(shared<glm::vec2>(set));
+        for (const sdk::Influences& set : part.influences)
+            primitive.influences.push_back({shared<glm::u16vec4>(set.joints), shared<glm::vec4>(set.weights)});
+        for (const sdk::MorphTarget& target : part.targets)
+            primitive.targets.push_back({shared<glm::vec3>(target.positions), shared<glm::vec3>(target.normals)});
     }
     return makeMesh(std::move(data));
 }
@@ -46,7 +86,8 @@ Material fromSdk(const sdk::Material& material) {
                     .alphaCutoff = material.alphaCutoff,
                     .transmission = material.transmission,
                     .doubleSided = material.doubleSided,
-                    .unlit = material.unlit};
+                    .unlit = material.unlit,
+                    .properties = checkedProperties(material.properties, material.name)};
     for (int slot = 0; slot < Material::SlotCount; ++slot) {
         const sdk::Texture& texture = material.*sdkTextures[slot];
         result.textures[slot] = {.image = texture.image,
@@ -63,20 +104,93 @@ Material fromSdk(const sdk::Material& material) {
 }
 
 Image fromSdk(const sdk::Image& image) {
+    Image result{.name = image.name.toStdString(), .path = image.path.toStdString()};
     // Copied, since the host's bytes may be raw data that it goes on to free.
-    Image result{.name = image.name.toStdString(), .encoded = toBytes(image.encoded.toStdString())};
-    if (result.missing() && !image.pixels.isNull()) {
-        const auto rgba = std::make_shared<const QImage>(image.pixels.convertToFormat(QImage::Format_RGBA8888).copy());
+    if (!image.encoded.isEmpty()) {
+        result.encoded = toBytes(image.encoded.toStdString());
+        result.mimeType = imageType(result.encoded);
+        if (result.mimeType.empty())
+            fail(Code::Malformed, tr("The bytes of the image \"{}\" are not an image file.", result.name));
+    } else if (!image.pixels.isNull()) {
+        const auto rgba = std::make_shared<const QImage>(image.pixels.copy().convertToFormat(QImage::Format_RGBA8888));
         const auto* first = reinterpret_cast<const glm::u8vec4*>(rgba->constBits());
-        result.encoded =
-            encodePng({rgba->width(), rgba->height(), {{first, std::size_t(rgba->sizeInBytes()) / 4}, rgba}});
+        result.pixels = std::make_shared<const Pixels>(
+            Pixels{rgba->width(), rgba->height(), {{first, std::size_t(rgba->sizeInBytes()) / 4}, rgba}});
     }
-    if (result.missing())
-        return result;
-    result.mimeType = imageType(result.encoded);
-    if (result.mimeType.empty())
-        fail(Code::Malformed, tr("The bytes of the image \"{}\" are not an image file.", result.name));
     return result;
+}
+
+Lens fromSdk(const sdk::Camera& camera) {
+    requireFinite({camera.fovY, camera.halfHeight, camera.aspect, camera.nearDistance, camera.farDistance},
+                  tr("camera"), camera.name);
+    return {camera.name.toStdString(), camera.orthographic, camera.fovY, camera.halfHeight, camera.aspect,
+            camera.nearDistance,       camera.farDistance};
+}
+
+Light fromSdk(const sdk::Light& light) {
+    const glm::vec3 color(light.color.x(), light.color.y(), light.color.z());
+    requireFinite({color.r, color.g, color.b, light.intensity, light.range, light.innerAngle, light.outerAngle},
+                  tr("light"), light.name);
+    return {light.name.toStdString(), Light::Kind(light.kind), color, light.intensity, light.range,
+            light.innerAngle,         light.outerAngle};
+}
+
+Skin fromSdk(const sdk::Skin& skin) {
+    return {skin.name.toStdString(), {skin.joints.begin(), skin.joints.end()}, affines(skin.inverseBinds, skin.name)};
+}
+
+Animation fromSdk(const sdk::Clip& clip) {
+    Animation result{clip.name.toStdString()};
+    for (const sdk::Channel& channel : clip.channels) {
+        if (!std::ranges::is_sorted(channel.times) ||
+            !std::ranges::all_of(channel.times, [](float time) { return std::isfinite(time); }))
+            fail(Code::Malformed, tr("The times of the keys of \"{}\" are not in order.", result.name));
+        result.channels.push_back({channel.node, Channel::Property(channel.property),
+                                   Channel::Interpolation(channel.interpolation), shared<float>(channel.times),
+                                   shared<float>(channel.values)});
+    }
+    return result;
+}
+
+/// What `convert` gives for each item, on all cores.
+template <class Result, class Item, class Convert>
+Result converted(const QList<Item>& items, std::size_t grain, const Convert& convert) {
+    Result result(items.size());
+    parallelFor(result.size(), grain, [&](qsizetype begin, qsizetype end) {
+        for (qsizetype index = begin; index < end; ++index)
+            result[index] = std::invoke(convert, items[index]);
+    });
+    return result;
+}
+
+template <class To, class Item>
+Table<To> tableOf(const QList<Item>& items) {
+    return converted<std::vector<To>>(items, 1 + items.size() / 64, [](const Item& item) { return fromSdk(item); });
+}
+
+template <class To, class Convert>
+Column<To> columnOf(const QList<sdk::Node>& nodes, const Convert& convert) {
+    return converted<Buffer<To>>(nodes, 8192, convert);
+}
+
+std::map<int, Attachments> attachmentsOf(const QList<sdk::Node>& nodes) {
+    const Column<std::string> properties = columnOf<std::string>(nodes, [&](const sdk::Node& node) {
+        return node.properties.isEmpty() ? std::string()
+                                         : checkedProperties(node.properties, node.name, {int(&node - nodes.data())});
+    });
+    std::map<int, Attachments> attachments;
+    for (int index = 0; index < nodes.size(); ++index) {
+        const sdk::Node& node = nodes[index];
+        if (node.camera == -1 && node.light == -1 && node.skin == -1 && node.weights.isEmpty() &&
+            node.instances.isEmpty() && node.properties.isEmpty())
+            continue;
+        Attachments& attached = attachments.try_emplace(attachments.end(), index)->second;
+        attached = {node.camera, node.light,       node.skin, {node.weights.begin(), node.weights.end()},
+                    {},          properties[index]};
+        if (!node.instances.isEmpty())
+            attached.instances = affines(node.instances, node.name);
+    }
+    return attachments;
 }
 
 } // namespace
@@ -86,23 +200,23 @@ Transform fromSdk(const sdk::Matrix& matrix) {
 }
 
 Scene fromSdk(const sdk::Scene& scene) {
-    Scene result;
-    for (const sdk::Node& node : scene.nodes) {
-        const int index = result.addNode(node.name.toStdString(), node.parent, node.mesh, fromSdk(node.local));
-        result.origins.edit()[index] = index;
-        if (node.properties.isEmpty())
-            continue;
-        if (QJsonDocument::fromJson(node.properties).isNull())
-            fail(Code::Malformed, tr("The properties of {} are not a JSON object.", result.nodeLabel(index)), {index});
-        result.attachments.edit()[index].properties = node.properties.toStdString();
-    }
-    for (const sdk::Mesh& mesh : scene.meshes)
-        append(result.meshes, fromSdk(mesh));
-    for (const sdk::Material& material : scene.materials)
-        append(result.materials, fromSdk(material));
-    for (const sdk::Image& image : scene.images)
-        append(result.images, fromSdk(image));
-    return result;
+    Buffer<int> origins(scene.nodes.size());
+    std::iota(origins.begin(), origins.end(), 0);
+    return {.names = columnOf<std::string>(scene.nodes, [](const sdk::Node& node) { return node.name.toStdString(); }),
+            .parents = columnOf<int>(scene.nodes, &sdk::Node::parent),
+            .meshIndices = columnOf<int>(scene.nodes, &sdk::Node::mesh),
+            .locals = columnOf<Transform>(scene.nodes, [](const sdk::Node& node) { return fromSdk(node.local); }),
+            .origins = std::move(origins),
+            .attachments = attachmentsOf(scene.nodes),
+            .meshes = tableOf<MeshPtr>(scene.meshes),
+            .materials = tableOf<Material>(scene.materials),
+            .images = tableOf<Image>(scene.images),
+            .lenses = tableOf<Lens>(scene.cameras),
+            .lights = tableOf<Light>(scene.lights),
+            .skins = tableOf<Skin>(scene.skins),
+            .animations = tableOf<Animation>(scene.clips),
+            .name = scene.name.toStdString(),
+            .properties = checkedProperties(scene.properties, scene.name)};
 }
 
 } // namespace cgscene

@@ -2,7 +2,9 @@
 
 #include "dialogs.h"
 #include "exportdialog.h"
-#include "sdktypes.h"
+#include "fromsdk.h"
+#include "snapshot.h"
+#include "tosdk.h"
 #include "widgets/display.h"
 #include "workbench.h"
 
@@ -55,13 +57,7 @@ public:
     QUndoStack* undoStack() override { return &settled().history(); }
 
     sdk::Report setLocal(int node, const sdk::Matrix& local) override {
-        const auto set = [node, local](const Evaluation& before) {
-            Scene scene = before.scene();
-            if (node < 0 || node >= scene.nodeCount())
-                fail(Code::MissingNode, tr("There is no node {}.", node));
-            scene.locals.edit()[node] = fromSdk(local);
-            return scene;
-        };
+        const auto set = [&](const Evaluation& before) { return withLocal(before.scene(), node, fromSdk(local)); };
         return apply({QObject::tr("Transform"), set});
     }
 
@@ -106,7 +102,7 @@ private:
         return m_document;
     }
 
-    sdk::Report apply(const Edit& edit) { return toReport(settled().apply(edit)); }
+    sdk::Report apply(const Edit& edit) { return toReport(settled().apply(edit, true)); }
 
     SceneDocument m_document;
     QObject m_exports; ///< The parent of their tasks.

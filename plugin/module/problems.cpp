@@ -33,13 +33,11 @@ Diagnostics worstFirst(Diagnostics diagnostics) {
 
 /// A flag for each mesh: whether it uses a texture that cannot be shown and that the message quotes.
 std::vector<bool> meshesWithTexture(const Scene& scene, const std::string& message) {
-    const auto isQuoted = [&](const Texture& texture) {
-        const auto quotes = [&](const std::string& name) {
-            return message.find('"' + name + '"') != std::string::npos;
-        };
-        return texture && !scene.images[texture.image].pixels &&
-               (quotes(scene.images[texture.image].path) || quotes(scene.images[texture.image].name));
-    };
+    const auto quotes = [&](const std::string& name) { return message.find('"' + name + '"') != std::string::npos; };
+    std::vector<bool> quoted;
+    for (const Image& image : scene.images)
+        quoted.push_back(!image.pixels && (quotes(image.path) || quotes(image.name)));
+    const auto isQuoted = [&](const Texture& texture) { return texture && quoted[texture.image]; };
     std::vector<bool> flags;
     for (const MeshPtr& mesh : scene.meshes) {
         flags.push_back(std::ranges::any_of(mesh->primitives(), [&](const Primitive& part) {

@@ -1,20 +1,18 @@
 #include "scenedocument.h"
 
 #include "formats/images.h"
-#include "formats/loosemaps.h"
-#include "sdktypes.h"
+#include "tosdk.h"
 #include "undostep.h"
 #include "widgets/display.h"
 
 #include <QFileInfo>
 
-#include <algorithm>
-
 namespace cgscene {
 namespace {
 
-int countMissing(const Table<Image>& images) {
-    return int(std::ranges::count_if(images, &Image::missing));
+bool isUnchanged(const Scene& before, const Scene& after) {
+    return after.names.sharesDataWith(before.names) && after.parents.sharesDataWith(before.parents) &&
+           after.locals.sharesDataWith(before.locals) && after.images.sharesDataWith(before.images);
 }
 
 Exported exportNodes(const EvaluationPtr& scene, const std::optional<std::vector<int>>& nodes, const Path& target,
@@ -41,17 +39,8 @@ Exported exportNodes(const EvaluationPtr& scene, const std::optional<std::vector
 
 } // namespace
 
-FileStamp FileStamp::of(const Path& path) {
-    std::error_code error;
-    const FileStamp stamp{std::filesystem::last_write_time(path, error), std::filesystem::file_size(path, error)};
-    return error ? FileStamp() : stamp;
-}
-
 SceneDocument::SceneDocument() {
-    connect(&m_stage, &Stage::editRequested, this, [this](const Edit& edit) {
-        if (const Diagnostics refusal = apply(edit); !refusal.empty())
-            Q_EMIT m_stage.refused(toQt(refusal.front().message));
-    });
+    connect(&m_stage, &Stage::editRequested, this, &SceneDocument::request);
     connect(&m_opening, &Task::failed, &m_stage, &Stage::refused);
     connect(&m_relinking, &Task::failed, &m_stage, &Stage::refused);
 }
@@ -60,8 +49,12 @@ QString SceneDocument::title() const {
     return m_source.file.isEmpty() ? tr("Untitled") : QFileInfo(m_source.file).fileName();
 }
 
+Table<Image> SceneDocument::images() const {
+    return m_stage.rest() ? m_stage.rest()->scene().images : Table<Image>();
+}
+
 int SceneDocument::missingTextureCount() const {
-    return m_stage.rest() ? countMissing(m_stage.rest()->scene().images) : 0;
+    return countMissing(images());
 }
 
 Diagnostics SceneDocument::problems() const {
@@ -78,33 +71,29 @@ Diagnostics SceneDocument::problems() const {
     return problems;
 }
 
-std::shared_ptr<SceneDocument::Loaded> SceneDocument::prepare(Source source, EvaluationPtr scene) {
-    auto loaded = std::make_shared<Loaded>(Loaded{std::move(source), std::move(scene)});
-    if (loaded->scene) {
-        loaded->source.missingTextures = countMissing(loaded->scene->scene().images);
-        loaded->outline.updateTree(*loaded->scene);
-        loaded->outline.updateBadges(*loaded->scene);
+std::shared_ptr<SceneDocument::Loaded> SceneDocument::load(Source source,
+                                                           const std::function<EvaluationPtr(Source&)>& getScene) {
+    auto loaded = std::make_shared<Loaded>(Loaded{std::move(source)});
+    try {
+        if (const EvaluationPtr scene = getScene(loaded->source)) {
+            loaded->source.missingTextures = countMissing(scene->scene().images);
+            loaded->outline.updateTree(*scene);
+            loaded->outline.updateBadges(*scene);
+            loaded->scene = scene;
+        }
+    } catch (...) {
+        reportCurrentException(loaded->source.diagnostics, Code::Malformed);
     }
     return loaded;
 }
 
 QFuture<sdk::Report> SceneDocument::open(const QString& file, ImportOptions options, Stage::Arrival arrival) {
-    options.decodeImages = true;
     m_openingFile = QFileInfo(file).absoluteFilePath();
     QFutureInterface<sdk::Report> promise;
-    const Source wanted{m_openingFile, std::move(options)};
-    const auto read = [this, promise, wanted, arrival](const Progress& progress) mutable -> Task::Finish {
-        const Path path = toPath(wanted.file);
-        Source source = wanted;
-        // Taken first, so that a save in the middle of reading counts as a change.
-        source.stamps[path] = FileStamp::of(path);
-        Imported imported = importScene(path, wanted.options, progress.part(0, 0.95));
-        progress.throwIfCancelled();
-        for (const Path& used : imported.files)
-            source.stamps.emplace(used, FileStamp::of(used));
-        source.format = imported.format;
-        source.diagnostics = std::move(imported.diagnostics);
-        const auto loaded = prepare(std::move(source), std::move(imported.evaluation));
+    const auto read = [this, promise, arrival, wanted = Source{m_openingFile, std::move(options)},
+                       known = m_openingFile == m_source.file ? images()
+                                                              : Table<Image>()](const Progress& progress) mutable {
+        const auto loaded = load(wanted, [&](Source& source) { return source.read(known, progress.part(0, 0.95)); });
         promise.reportResult(toReport(loaded->source.diagnostics));
         return [this, loaded, arrival] { adopt(*loaded, arrival); };
     };
@@ -118,23 +107,17 @@ void SceneDocument::reload() {
 
 Diagnostics SceneDocument::take(const std::function<Scene()>& makeScene) {
     m_opening.cancel();
-    Source source;
-    EvaluationPtr evaluation;
-    inArena([&] {
-        try {
-            Scene scene = makeScene();
-            evaluation = evaluate(scene, source.diagnostics);
-            if (evaluation && !scene.images.empty()) {
-                decodeImages(scene, source.diagnostics);
-                evaluation = evaluate(std::move(scene));
-            }
-        } catch (...) {
-            evaluation = nullptr;
-            reportCurrentException(source.diagnostics, Code::Malformed);
-        }
-    });
-    adopt(*prepare(source, evaluation), Stage::Arrival::Opened);
-    return source.diagnostics;
+    const auto getScene = [&](Source& source) {
+        Scene scene = makeScene();
+        completeImages(scene, images(), source.diagnostics);
+        checkImages(scene, source.diagnostics);
+        return hasErrors(source.diagnostics) ? nullptr : evaluate(std::move(scene));
+    };
+    std::shared_ptr<Loaded> loaded;
+    inArena([&] { loaded = load({}, getScene); });
+    Diagnostics diagnostics = loaded->source.diagnostics;
+    adopt(*loaded, Stage::Arrival::Opened);
+    return diagnostics;
 }
 
 void SceneDocument::adopt(Loaded& loaded, Stage::Arrival arrival) {
@@ -150,16 +133,14 @@ void SceneDocument::adopt(Loaded& loaded, Stage::Arrival arrival) {
     Q_EMIT attempted();
 }
 
-bool SceneDocument::noteChangesOnDisk() {
-    bool changed = false;
-    for (auto& [path, stamp] : m_source.stamps) {
-        const FileStamp now = FileStamp::of(path);
-        changed |= std::exchange(stamp, now) != now;
-    }
-    return changed;
+bool SceneDocument::request(const Edit& edit) {
+    const Diagnostics refusal = apply(edit, false);
+    if (!refusal.empty())
+        Q_EMIT m_stage.refused(toQt(refusal.front().message));
+    return refusal.empty();
 }
 
-Diagnostics SceneDocument::apply(const Edit& edit) {
+Diagnostics SceneDocument::apply(const Edit& edit, bool alwaysAStep) {
     Diagnostics refusal;
     try {
         // The edit would be lost a moment later, without a word.
@@ -169,7 +150,8 @@ Diagnostics SceneDocument::apply(const Edit& edit) {
             fail(Code::RefusedEdit, tr("No scene is open.").toStdString());
         EvaluationPtr result;
         inArena([&] { result = evaluate(edit.apply(*m_stage.rest())); });
-        m_history.push(makeUndoStep(m_stage, edit, std::move(result)));
+        if (alwaysAStep || !isUnchanged(m_stage.rest()->scene(), result->scene()))
+            m_history.push(makeUndoStep(m_stage, edit, std::move(result)));
     } catch (...) {
         reportCurrentException(refusal, Code::RefusedEdit);
     }
@@ -177,30 +159,32 @@ Diagnostics SceneDocument::apply(const Edit& edit) {
 }
 
 void SceneDocument::relinkTextures(const QString& folder) {
-    m_relinking.start([this, scene = m_stage.rest()->scene(), path = toPath(folder)](const Progress&) {
-        Diagnostics stillMissing;
-        const Table<Image> images = relinkedTextures(scene, path, stillMissing).images;
-        return [this, images, path] {
-            if (!missingLooseMaps(m_stage.rest()->scene()).empty() && !m_source.file.isEmpty()) {
-                m_source.options.searchPaths.push_back(path);
-                if (m_history.index() == 0) {
-                    reload();
-                    return;
-                }
-            }
-            const int found = missingTextureCount() - countMissing(images);
-            const auto relink = [images](const Evaluation& before) {
-                Scene after = before.scene();
-                after.images = images;
-                return after;
-            };
-            if (found > 0) {
-                m_source.options.searchPaths.push_back(path);
-                Q_EMIT m_stage.editRequested({tr("Relink Textures"), relink});
-            }
-            Q_EMIT relinked(found);
-        };
-    });
+    m_relinking.start(
+        [this, scene = m_stage.rest()->scene(), source = m_source, path = toPath(folder)](const Progress& progress) {
+            return [this, path, result = cgscene::relinked(scene, source, path, progress)] { adopt(result, path); };
+        });
+}
+
+void SceneDocument::adopt(const Relinked& result, const Path& folder) {
+    const int found = missingTextureCount() - countMissing(result.images);
+    const auto relink = [&result](const Evaluation& before) {
+        Scene after = before.scene();
+        after.materials = result.materials;
+        after.images = result.images;
+        return after;
+    };
+    if (found > 0 && !request({tr("Relink Textures"), relink}))
+        return;
+    if (found > 0 || result.needsReload)
+        m_source.options.searchPaths.push_back(folder);
+    if (found > 0)
+        m_source.stamps.insert(result.stamps.begin(), result.stamps.end());
+    Q_EMIT relinked(found);
+    if (result.needsReload) {
+        Q_EMIT m_stage.refused(tr("%1 has changed on disk since it was opened, so its roughness, metalness and opacity "
+                                  "maps cannot be relinked until you reload it.")
+                                   .arg(title()));
+    }
 }
 
 QFuture<sdk::Report> SceneDocument::exportTo(Task& task, const QString& file, ExportOptions options, bool selectionOnly,
@@ -217,15 +201,8 @@ QFuture<sdk::Report> SceneDocument::exportTo(Task& task, const QString& file, Ex
         return [this, scene, whole = !nodes, exported = std::move(exported), done] {
             if (exported.verified && whole && scene == m_stage.rest())
                 m_history.setClean();
-            // What we wrote over the source ourselves is no reason to reload.
-            for (auto& [path, stamp] : m_source.stamps) {
-                std::error_code absent;
-                const auto isSame = [&, &source = path](const Path& written) {
-                    return equivalent(written, source, absent);
-                };
-                if (exported.verified && std::ranges::any_of(exported.files, isSame))
-                    stamp = FileStamp::of(path);
-            }
+            if (exported.verified)
+                m_source.noteWritten(exported.files);
             if (done)
                 done(exported);
         };

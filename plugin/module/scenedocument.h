@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/exporter.h"
-#include "formats/importer.h"
+#include "source.h"
 #include "widgets/stage.h"
 
 #include <QUndoStack>
@@ -12,30 +12,11 @@ namespace sdk {
 struct Report;
 }
 
-/// Tells one version of a file from another. All that is missing has the default stamp.
-struct FileStamp {
-    std::filesystem::file_time_type written{};
-    std::uintmax_t size = 0;
-
-    static FileStamp of(const Path& path);
-    bool operator==(const FileStamp&) const = default;
-};
-
 /// A stage with its file and its undo stack. It needs no widgets.
 class SceneDocument : public QObject {
     Q_OBJECT
 
 public:
-    /// One attempt to get a scene.
-    struct Source {
-        QString file; ///< Absolute; empty for a scene that the host handed in.
-        ImportOptions options;
-        const Format* format = nullptr;
-        Diagnostics diagnostics;
-        std::map<Path, FileStamp> stamps; ///< Of every file that was read.
-        int missingTextures = 0;
-    };
-
     SceneDocument();
 
     Stage& stage() { return m_stage; }
@@ -56,10 +37,11 @@ public:
     void reload();
     Diagnostics take(const std::function<Scene()>& makeScene);
     /// Whether any file of the source has changed since it was read, or since this was last asked.
-    bool noteChangesOnDisk();
+    bool noteChangesOnDisk() { return m_source.noteChanges(); }
 
-    /// Returns why not, if it is refused.
-    Diagnostics apply(const Edit& edit);
+    /// Returns why not, if it is refused. A host counts on one undo step for each edit; a user expects none for an edit
+    /// that changes nothing.
+    Diagnostics apply(const Edit& edit, bool alwaysAStep);
     /// An edit that takes a while: `relinked` says how it went.
     void relinkTextures(const QString& folder);
 
@@ -78,7 +60,12 @@ private:
         Outline outline;
     };
 
-    static std::shared_ptr<Loaded> prepare(Source source, EvaluationPtr scene);
+    /// Never throws.
+    static std::shared_ptr<Loaded> load(Source source, const std::function<EvaluationPtr(Source&)>& getScene);
+    Table<Image> images() const;
+    /// Applies an edit of the user's, or tells them why not.
+    bool request(const Edit& edit);
+    void adopt(const Relinked& result, const Path& folder);
     void adopt(Loaded& loaded, Stage::Arrival arrival);
 
     Stage m_stage;

@@ -1,7 +1,8 @@
-#include "sdktypes.h"
+#include "tosdk.h"
 
+#include "scene/hugepages.h"
+#include "scene/parallel.h"
 #include "widgets/display.h"
-#include "widgets/task.h"
 
 #include <bit>
 
@@ -9,13 +10,37 @@ namespace cgscene {
 namespace {
 
 /// Qt's vectors are plain floats, as glm's are.
-template <class To, class From>
-QList<To> copied(const Array<From>& values) {
-    QList<To> list(qsizetype(values.size()));
-    std::transform(values.begin(), values.end(), list.begin(),
-                   [](const From& value) { return std::bit_cast<To>(value); });
+template <class To, class Values>
+QList<To> copied(const Values& values) {
+    static_assert(sizeof(To) == sizeof(typename Values::value_type));
+    const auto* first = reinterpret_cast<const To*>(values.data());
+    return QList<To>(first, first + values.size());
+}
+
+QByteArray jsonText(const std::string& properties) {
+    return properties.empty() ? QByteArray() : QByteArray::fromStdString(properties);
+}
+
+/// On all cores.
+template <class To, class Make>
+QList<To> listOf(int count, int grain, const Make& make) {
+    QList<To> list;
+    list.reserve(count);
+    adviseHugePages(list.data(), count * sizeof(To));
+    list.resize(count);
+    parallelFor(count, grain, [&, items = list.data()](int begin, int end) {
+        for (int index = begin; index < end; ++index)
+            items[index] = make(index);
+    });
     return list;
 }
+
+template <class To, class From>
+QList<To> tableToSdk(const Table<From>& table) {
+    return listOf<To>(table.size(), 1 + table.size() / 64, [&](int index) { return toSdk(table[index]); });
+}
+
+} // namespace
 
 sdk::Matrix toSdk(const Affine& affine) {
     sdk::Matrix matrix;
@@ -26,29 +51,45 @@ sdk::Matrix toSdk(const Affine& affine) {
     return matrix;
 }
 
+QString toSdk(const std::string& text) {
+    return toQt(text);
+}
+
 std::optional<sdk::Box> toSdk(const Box& box) {
     if (box.empty())
         return std::nullopt;
     return sdk::Box{{box.min.x, box.min.y, box.min.z}, {box.max.x, box.max.y, box.max.z}};
 }
 
+QList<QVector2D> toSdk(const Array<glm::vec2>& uvs) {
+    return copied<QVector2D>(uvs);
+}
+
+sdk::Influences toSdk(const Influences& set) {
+    return {copied<std::array<quint16, 4>>(set.joints), copied<QVector4D>(set.weights)};
+}
+
+sdk::MorphTarget toSdk(const MorphTarget& target) {
+    return {copied<QVector3D>(target.positions), copied<QVector3D>(target.normals)};
+}
+
+sdk::Primitive toSdk(const Primitive& primitive) {
+    return {.positions = copied<QVector3D>(primitive.positions),
+            .indices = copied<quint32>(primitive.indices),
+            .normals = copied<QVector3D>(primitive.normals),
+            .tangents = copied<QVector4D>(primitive.tangents),
+            .colors = copied<QVector4D>(primitive.colors),
+            .uvs = listToSdk<QList<QVector2D>>(primitive.uvs),
+            .topology = sdk::Primitive::Topology(primitive.topology),
+            .material = primitive.material,
+            .influences = listToSdk<sdk::Influences>(primitive.influences),
+            .targets = listToSdk<sdk::MorphTarget>(primitive.targets)};
+}
+
 sdk::Mesh toSdk(const MeshPtr& mesh) {
-    if (!mesh)
-        return {};
-    sdk::Mesh result{toQt(mesh->name())};
-    for (const Primitive& primitive : mesh->primitives()) {
-        sdk::Primitive part{.positions = copied<QVector3D>(primitive.positions),
-                            .indices = copied<quint32>(primitive.indices),
-                            .normals = copied<QVector3D>(primitive.normals),
-                            .tangents = copied<QVector4D>(primitive.tangents),
-                            .colors = copied<QVector4D>(primitive.colors),
-                            .topology = sdk::Primitive::Topology(primitive.topology),
-                            .material = primitive.material};
-        for (const Array<glm::vec2>& set : primitive.uvs)
-            part.uvs.append(copied<QVector2D>(set));
-        result.primitives.append(part);
-    }
-    return result;
+    const MeshData& data = mesh->data();
+    return {toQt(data.name), listToSdk<sdk::Primitive>(data.primitives), copied<float>(data.weights),
+            listToSdk<QString>(data.targetNames), jsonText(data.properties)};
 }
 
 sdk::Material toSdk(const Material& material) {
@@ -61,7 +102,8 @@ sdk::Material toSdk(const Material& material) {
                          .alphaCutoff = material.alphaCutoff,
                          .transmission = material.transmission,
                          .doubleSided = material.doubleSided,
-                         .unlit = material.unlit};
+                         .unlit = material.unlit,
+                         .properties = jsonText(material.properties)};
     for (int slot = 0; slot < Material::SlotCount; ++slot) {
         const Texture& texture = material.textures[slot];
         result.*sdkTextures[slot] = {.image = texture.image,
@@ -79,78 +121,63 @@ sdk::Material toSdk(const Material& material) {
 
 sdk::Image toSdk(const Image& image) {
     return {toQt(image.name.empty() ? image.path : image.name),
-            QByteArray(image.encoded.data(), qsizetype(image.encoded.size())), toQImage(image.pixels)};
+            QByteArray(image.encoded.data(), qsizetype(image.encoded.size())), toQImage(image.pixels),
+            toQt(image.path)};
 }
 
-template <class Values>
-auto listToSdk(const Values& values) {
-    QList<decltype(toSdk(*values.begin()))> list;
-    list.reserve(qsizetype(values.size()));
-    for (const auto& value : values)
-        list.append(toSdk(value));
-    return list;
+sdk::Camera toSdk(const Lens& lens) {
+    return {toQt(lens.name), lens.orthographic, lens.fovY,       lens.halfHeight,
+            lens.aspect,     lens.nearDistance, lens.farDistance};
 }
 
-class EvaluationSnapshot : public sdk::Snapshot {
-public:
-    explicit EvaluationSnapshot(EvaluationPtr evaluation) : m_evaluation(std::move(evaluation)) {}
+sdk::Light toSdk(const Light& light) {
+    return {toQt(light.name),
+            sdk::Light::Kind(light.kind),
+            std::bit_cast<QVector3D>(light.color),
+            light.intensity,
+            light.range,
+            light.innerAngle,
+            light.outerAngle};
+}
 
-    int nodeCount() const override { return m_evaluation->nodeCount(); }
+sdk::Skin toSdk(const Skin& skin) {
+    return {toQt(skin.name), copied<int>(skin.joints), listToSdk<sdk::Matrix>(skin.inverseBinds)};
+}
 
-    sdk::Node node(int node) const override {
-        if (!has(node))
-            return {};
-        const Scene& scene = m_evaluation->scene();
-        return {toQt(scene.names[node]), scene.parents[node], scene.meshIndices[node],
-                toSdk(scene.locals[node].affine()), QByteArray::fromStdString(scene.attachmentsOf(node).properties)};
-    }
+sdk::Channel toSdk(const Channel& channel) {
+    return {channel.node, sdk::Channel::Property(channel.property), copied<float>(channel.times),
+            copied<float>(channel.values), sdk::Channel::Interpolation(channel.interpolation)};
+}
 
-    sdk::Matrix world(int node) const override { return has(node) ? toSdk(m_evaluation->world(node)) : sdk::Matrix(); }
+sdk::Clip toSdk(const Animation& animation) {
+    return {toQt(animation.name), listToSdk<sdk::Channel>(animation.channels)};
+}
 
-    std::optional<sdk::Box> instanceBox(int node) const override {
-        return toSdk(has(node) ? m_evaluation->instanceBox(node) : Box());
-    }
+sdk::Node toSdk(const Scene& scene, int node) {
+    const Attachments& attached = scene.attachmentsOf(node);
+    return {.name = toQt(scene.names[node]),
+            .parent = scene.parents[node],
+            .mesh = scene.meshIndices[node],
+            .local = toSdk(scene.locals[node].affine()),
+            .properties = jsonText(attached.properties),
+            .camera = attached.lens,
+            .light = attached.light,
+            .skin = attached.skin,
+            .weights = copied<float>(attached.weights),
+            .instances = listToSdk<sdk::Matrix>(attached.instances)};
+}
 
-    std::optional<sdk::Box> subtreeBox(int node) const override {
-        return toSdk(has(node) ? m_evaluation->subtreeBox(node) : Box());
-    }
-
-    std::optional<sdk::Box> tightBox(int node) const override {
-        Box box;
-        if (has(node))
-            inArena([&] { box = m_evaluation->tightBox(node); });
-        return toSdk(box);
-    }
-
-    sdk::Mesh drawnMesh(int node) const override {
-        return toSdk(has(node) ? m_evaluation->drawing(node).mesh : nullptr);
-    }
-
-    QList<sdk::Matrix> placements(int node) const override {
-        if (!has(node) || !m_evaluation->drawing(node).mesh)
-            return {};
-        return listToSdk(m_evaluation->drawing(node).placements);
-    }
-
-    sdk::Scene toScene() const override {
-        const Scene& scene = m_evaluation->scene();
-        sdk::Scene result{{}, listToSdk(scene.meshes), listToSdk(scene.materials), listToSdk(scene.images)};
-        result.nodes.reserve(nodeCount());
-        for (int index = 0; index < nodeCount(); ++index)
-            result.nodes.append(node(index));
-        return result;
-    }
-
-private:
-    bool has(int node) const { return node >= 0 && node < nodeCount(); }
-
-    EvaluationPtr m_evaluation;
-};
-
-} // namespace
-
-sdk::SnapshotPtr makeSnapshot(EvaluationPtr evaluation) {
-    return evaluation ? std::make_shared<EvaluationSnapshot>(std::move(evaluation)) : nullptr;
+sdk::Scene toSdk(const Scene& scene) {
+    return {.nodes = listOf<sdk::Node>(scene.nodeCount(), 8192, [&](int node) { return toSdk(scene, node); }),
+            .meshes = tableToSdk<sdk::Mesh>(scene.meshes),
+            .materials = tableToSdk<sdk::Material>(scene.materials),
+            .images = tableToSdk<sdk::Image>(scene.images),
+            .cameras = tableToSdk<sdk::Camera>(scene.lenses),
+            .lights = tableToSdk<sdk::Light>(scene.lights),
+            .skins = tableToSdk<sdk::Skin>(scene.skins),
+            .clips = tableToSdk<sdk::Clip>(scene.animations),
+            .name = toQt(scene.name),
+            .properties = jsonText(scene.properties)};
 }
 
 sdk::Report toReport(const Diagnostics& diagnostics) {

@@ -6,6 +6,7 @@
 #include "filewatch.h"
 #include "folderdialog.h"
 #include "problems.h"
+#include "statusbar.h"
 #include "welcome.h"
 #include "widgets/display.h"
 #include "widgets/inspector.h"
@@ -21,15 +22,11 @@
 #include <QDropEvent>
 #include <QImageWriter>
 #include <QInputDialog>
-#include <QLabel>
 #include <QMenuBar>
 #include <QMimeData>
-#include <QProgressBar>
 #include <QSaveFile>
 #include <QScreen>
 #include <QStackedWidget>
-#include <QStatusBar>
-#include <QToolButton>
 
 #include <cgscene/document.h>
 
@@ -59,7 +56,7 @@ void writePicture(const Shot& shot, const QString& target) {
 Workbench::Workbench(SceneDocument& document, QWidget* parent)
     : QMainWindow(parent), m_document(document), m_stage(document.stage()), m_notices(new Notices),
       m_viewport(new Viewport(m_stage)), m_timeline(new Timeline(m_stage)), m_outliner(new Outliner(m_stage)),
-      m_problems(new Problems(document)), m_comparison(new Comparison(m_stage)) {
+      m_problems(new Problems(document)), m_comparison(new Comparison(document)) {
     setObjectName("workbench");
     setWindowFlag(Qt::Window, parent == nullptr);
     setWindowIcon(QIcon::fromTheme("cgscene", icon(Glyph::Mesh)));
@@ -67,7 +64,7 @@ Workbench::Workbench(SceneDocument& document, QWidget* parent)
     buildCenter();
     buildDocks();
     buildMenus();
-    buildStatusBar();
+    setStatusBar(new StatusBar(document, *m_problems, *m_problemsDock->toggleViewAction()));
     m_defaultLayout = saveState();
     const Settings settings;
     restoreState(settings.value("workbench/layout").toByteArray());
@@ -140,55 +137,6 @@ void Workbench::buildDocks() {
     m_problemsDock->hide();
     m_comparisonDock->hide();
     connect(m_comparison, &Comparison::ended, m_comparisonDock, &QWidget::hide);
-}
-
-void Workbench::buildStatusBar() {
-    QLabel* status = plainLabel();
-    status->setObjectName("status");
-    status->setContentsMargins(4, 0, 0, 0);
-    status->setMinimumWidth(1);
-    auto* progress = new QProgressBar;
-    progress->setRange(0, Task::progressSteps);
-    progress->setFixedSize(220, fontMetrics().height() + 2);
-    auto* cancel = new QToolButton;
-    cancel->setObjectName("cancelOpening");
-    cancel->setText(tr("Cancel"));
-    auto* verdict = new QToolButton;
-    verdict->setAutoRaise(true);
-    verdict->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    statusBar()->addWidget(status, 1);
-    for (QWidget* widget : std::initializer_list<QWidget*>{progress, cancel, verdict})
-        statusBar()->addPermanentWidget(widget);
-
-    const auto refresh = [this, status, progress, cancel, verdict] {
-        const bool opening = m_document.opening().isRunning();
-        const EvaluationPtr& scene = m_stage.rest();
-        progress->setVisible(opening);
-        cancel->setVisible(opening);
-        verdict->setVisible(!opening && (scene || m_document.rejected()));
-        verdict->setIcon(icon(m_problems->summary().glyph));
-        verdict->setText(m_problems->summary().message);
-        std::int64_t triangles = 0;
-        for (int place = 0; scene && place < scene->nodeCount();) {
-            const int root = m_stage.outline().order()[place];
-            triangles += m_stage.outline().subtreeTriangles(root);
-            place += int(m_stage.outline().subtree(root).size());
-        }
-        status->setText(opening ? tr("Opening %1…").arg(QFileInfo(m_document.openingFile()).fileName())
-                        : scene ? QStringLiteral("%1   ·   %2")
-                                      .arg(toQt(counted(scene->nodeCount(), "node", "nodes")),
-                                           toQt(counted(triangles, "triangle", "triangles")))
-                                : QString());
-    };
-    Task* opening = &m_document.opening();
-    connect(opening, &Task::runningChanged, progress, &QProgressBar::reset);
-    connect(opening, &Task::runningChanged, status, refresh);
-    connect(opening, &Task::progressed, progress, &QProgressBar::setValue);
-    connect(&m_stage, &Stage::sceneChanged, status, refresh);
-    connect(m_problems, &Problems::changed, status, refresh);
-    connect(cancel, &QToolButton::clicked, opening, &Task::cancel);
-    connect(verdict, &QToolButton::clicked, m_problemsDock->toggleViewAction(), &QAction::trigger);
-    refresh();
 }
 
 void Workbench::afterAttempt() {

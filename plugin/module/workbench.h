@@ -17,7 +17,7 @@ class Problems;
 class Timeline;
 class Viewport;
 
-/// The view of a document: the viewport with its panels and commands. workbenchmenus.cpp has the commands.
+/// The view of a document: the viewport with its panels and commands. workbenchmenus.cpp lists the commands.
 class Workbench : public QMainWindow {
     Q_DECLARE_TR_FUNCTIONS(cgscene::Workbench)
 
@@ -61,7 +61,6 @@ private:
 
     void buildCenter();
     void buildDocks();
-    void buildStatusBar();
     QDockWidget* addDock(const char* name, const QString& title, Qt::DockWidgetArea area, QWidget* content);
     void afterAttempt();
 
@@ -90,6 +89,7 @@ private:
     void suggestBoxes();
     void buildToolBar();
     QAction* action(const char* name) const;
+    std::vector<int> lensNodes() const;
     bool has(Needs needs) const;
     void enableCommands();
 

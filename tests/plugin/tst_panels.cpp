@@ -89,6 +89,8 @@ private Q_SLOTS:
     void reparentsByDragging() {
         const Host host(twoCubes());
         QWidget* rows = host.outline->viewport();
+        drag(rows, host.rowPlace("Red"), host.rowPlace("Pair"));
+        QVERIFY(host.document->undoStack()->isClean());
         drag(rows, host.rowPlace("Red"), host.rowPlace("Shelf"));
         QCOMPARE(parentName(host, "Red"), "Shelf");
         QCOMPARE(originOf(*host.scene(), "Red"), QVector3D(-2, 0, 0));

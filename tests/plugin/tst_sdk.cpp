@@ -10,6 +10,7 @@
 #include <cgscene/plugin.h>
 
 #include <clocale>
+#include <future>
 #include <malloc.h>
 #include <random>
 
@@ -38,6 +39,17 @@ QString brokenInvariant(const sdk::Snapshot& scene) {
         }
     }
     return {};
+}
+
+bool takeTheSameRoom(const sdk::Snapshot& a, const sdk::Snapshot& b) {
+    for (int node = 0; node < a.nodeCount(); ++node) {
+        const sdk::Box first = a.tightBox(node).value_or(sdk::Box()), second = b.tightBox(node).value_or(sdk::Box());
+        for (int axis = 0; axis < 3; ++axis) {
+            if (std::abs(first.min[axis] - second.min[axis]) + std::abs(first.max[axis] - second.max[axis]) > 1e-5)
+                return false;
+        }
+    }
+    return a.nodeCount() == b.nodeCount();
 }
 
 void editAtRandom(const Host& host, std::mt19937& random) {
@@ -163,6 +175,25 @@ private Q_SLOTS:
              [](auto& scene) {
                  scene.images = {{"notes", "not a picture"}};
              }},
+            {"malformed", [](auto& scene) { scene.nodes[0].light = 0; }},
+            {"malformed", [](auto& scene) { scene.cameras.emplace_back().fovY = std::nan(""); }},
+            {"malformed", [](auto& scene) { scene.lights.emplace_back().range = HUGE_VAL; }},
+            {"missing-node",
+             [](auto& scene) {
+                 scene.skins.append(sdk::Skin{"Skin", {9}, {sdk::Matrix()}});
+             }},
+            {"malformed",
+             [](auto& scene) {
+                 scene.clips.append(sdk::Clip{"No keys", {{0}}});
+             }},
+            {"malformed",
+             [](auto& scene) {
+                 scene.clips.append(sdk::Clip{"Backwards", {{0, {}, {1, 0}, {0, 0, 0, 1, 1, 1}}}});
+             }},
+            {"non-affine-matrix", [](auto& scene) { scene.nodes[1].instances.emplace_back()(3, 0) = 1; }},
+            {"bad-mesh",
+             [](auto& scene) { scene.meshes[0].primitives[0].targets.append(sdk::MorphTarget{{QVector3D()}}); }},
+            {"malformed", [](auto& scene) { scene.materials[0].properties = "1, 2"; }},
             {"malformed", [](auto& scene) { scene.nodes[0].properties = "{oops"; }}};
         const auto document = plugin().createDocument();
         for (const auto& [code, spoil] : faults) {
@@ -198,6 +229,99 @@ private Q_SLOTS:
         const sdk::Texture map = back.materials[part.material].emissiveMap;
         QCOMPARE(map.wrapU, sdk::Texture::Wrap::Mirror);
         QCOMPARE(back.images[map.image].pixels.pixelColor(2, 1), QColor(Qt::green));
+    }
+
+    void handsBackAllThatItTookOver_data() {
+        QTest::addColumn<QString>("file");
+        for (const char* file : {room, "formats/blender-room/room.fbx", "formats/blender-character/character.glb",
+                                 "formats/blender-character/character.fbx", "formats/gltf-gpu-instancing/grove.gltf",
+                                 "formats/gltf-skin-scaled-rig/rig.gltf"})
+            QTest::newRow(file) << caseFile(file);
+        QTest::newRow("morphs") << qt(
+            testModel("glTF2/glTF-Sample-Models/AnimatedMorphCube-glTF/AnimatedMorphCube.gltf"));
+    }
+
+    void handsBackAllThatItTookOver() {
+        QFETCH(QString, file);
+        const Scratch scratch;
+        const auto original = plugin().createDocument(), copy = plugin().createDocument();
+        QVERIFY(original->open(file).result().ok);
+        const sdk::Scene taken = original->snapshot()->toScene();
+        QVERIFY(copy->setScene(taken).ok);
+        // What STL would lose is a list of all else that a scene holds.
+        const auto contents = [&](sdk::Document& document) {
+            QStringList losses;
+            for (const sdk::Loss& loss : document.exportTo(qt(scratch.path("a.stl")), {.dryRun = true}).result().losses)
+                losses.append(loss.message);
+            return losses;
+        };
+        QCOMPARE(contents(*copy), contents(*original));
+        QVERIFY(copy->exportTo(qt(scratch.path("copy.glb"))).result().verified);
+        QVERIFY(copy->open(qt(scratch.path("copy.glb"))).result().ok);
+        QVERIFY(takeTheSameRoom(*original->snapshot(), *copy->snapshot()));
+        for (int clip = 0; clip < taken.clips.size(); ++clip)
+            QVERIFY(takeTheSameRoom(*original->snapshot()->posed(clip, 0.4), *copy->snapshot()->posed(clip, 0.4)));
+    }
+
+    void carriesCamerasLightsAndClips() {
+        const Scratch scratch;
+        sdk::Scene scene = twoCubes();
+        scene.cameras = {{.name = "Wide", .fovY = 1.25, .aspect = 2, .nearDistance = 0.5, .farDistance = 80}};
+        scene.lights = {{"Lamp", sdk::Light::Kind::Spot, {1, 0.5, 0}, 40, 12, 0.25, 0.5}};
+        scene.clips = {{"Rise", {{1, sdk::Channel::Property::Translation, {0, 2}, {-2, 0, 0, -2, 6, 0}}}}};
+        scene.nodes[0].camera = scene.nodes[3].light = 0;
+        scene.nodes[3].properties = R"("plain text")";
+        const auto document = plugin().createDocument();
+        QVERIFY(document->setScene(scene).ok && document->exportTo(qt(scratch.path("lit.glb"))).result().verified);
+        QVERIFY(document->open(qt(scratch.path("lit.glb"))).result().ok);
+
+        const sdk::SnapshotPtr back = document->snapshot();
+        const sdk::Camera camera = back->camera(0).value_or(sdk::Camera());
+        QCOMPARE((QList{camera.fovY, camera.aspect, camera.nearDistance, camera.farDistance}),
+                 (QList<double>{1.25, 2, 0.5, 80}));
+        const sdk::Light light = back->light(3).value_or(sdk::Light());
+        QVERIFY(light.name == "Lamp" && light.kind == sdk::Light::Kind::Spot && light.color == QVector3D(1, 0.5, 0));
+        QCOMPARE((QList{light.intensity, light.range, light.innerAngle, light.outerAngle}),
+                 (QList<double>{40, 12, 0.25, 0.5}));
+        QCOMPARE(back->node(3).properties, scene.nodes[3].properties);
+        QCOMPARE(originOf(*back->posed(0, 0.5), "Red"), QVector3D(-2, 1.5, 0));
+        QVERIFY(!back->camera(3) && !back->light(-1) && !back->light(99) && !back->posed(1, 0));
+
+        QVERIFY(document->setLocal(1, {}).ok);
+        QCOMPARE(originOf(*document->snapshot()->posed(0, 0.5), "Red"), QVector3D(0, 1.5, 0));
+    }
+
+    void copiesAMeshOnceForAllThreads() {
+        const auto document = plugin().createDocument();
+        document->setScene(cubeTree(2, 1));
+        const sdk::SnapshotPtr scene = document->snapshot();
+        std::future<sdk::Mesh> other = std::async(std::launch::async, [&] { return scene->drawnMesh(0); });
+        const sdk::Mesh mine = scene->drawnMesh(1);
+        QCOMPARE(mine.primitives.at(0).positions.size(), 8);
+        QVERIFY(mine.primitives.at(0).positions.isSharedWith(other.get().primitives.at(0).positions));
+    }
+
+    void decodesOnlyThePicturesThatChanged() {
+        const Scratch scratch;
+        sdk::Scene scene = twoCubes();
+        for (const QRgb color : {red, blue}) {
+            scene.materials[scene.images.size()].baseColorMap.image = int(scene.images.size());
+            scene.images.append(sdk::Image{.pixels = QImage(4, 2, QImage::Format_RGB32)});
+            scene.images.last().pixels.fill(color);
+        }
+        const auto author = plugin().createDocument(), reader = plugin().createDocument();
+        const auto deliver = [&] {
+            author->setScene(scene);
+            author->exportTo(qt(scratch.path("cubes.glb"))).waitForFinished();
+            reader->open(qt(scratch.path("cubes.glb"))).waitForFinished();
+            return reader->snapshot()->toScene().images;
+        };
+        const QList<sdk::Image> first = deliver();
+        scene.images[1].pixels = scene.images[1].pixels.scaled(2, 4);
+        const QList<sdk::Image> second = deliver();
+        QCOMPARE(second.at(0).pixels.constBits(), first.at(0).pixels.constBits());
+        QCOMPARE(second.at(1).pixels.size(), QSize(2, 4));
+        QCOMPARE(second.at(1).pixels.pixel(1, 3), blue);
     }
 
     void reportsLossesAndExportsASelection() {

@@ -36,6 +36,25 @@ void exportAs(QWidget& dialog, const QString& file) {
     QVERIFY(clickButton(dialog, "Close"));
 }
 
+/// A fence with a colour, an opacity and a roughness map. Those named lie beside it, and the others in `elsewhere`.
+QString writeFence(const Scratch& scratch, const Scratch& elsewhere, const QStringList& beside) {
+    for (const auto& [name, color] :
+         {std::pair{"wood.png", red}, {"gaps.png", 0xff404040}, {"rough.png", 0xff909090}}) {
+        QImage map(2, 2, QImage::Format_RGB32);
+        map.fill(color);
+        map.save(qt((beside.contains(name) ? scratch : elsewhere).write(std::string("model/") + name, "")));
+    }
+    scratch.write("model/fence.mtl", "newmtl planks\nKd 1 1 1\nmap_Kd wood.png\nmap_d gaps.png\nmap_Pr rough.png\n");
+    return qt(scratch.write("model/fence.obj", "mtllib fence.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\n"
+                                               "o Fence\nusemtl planks\nf 1/1 2/1 3/1\n"));
+}
+
+void relink(const Host& host, const Scratch& folder) {
+    host.trigger("relink");
+    answerFileDialog(qt(folder.path()));
+    QVERIFY(eventually([&] { return host.document->undoStack()->undoText() == "Relink Textures"; }));
+}
+
 } // namespace
 
 class WorkbenchTest : public QObject {
@@ -183,7 +202,7 @@ private Q_SLOTS:
             scene.nodes[0].local(axis, axis) = 120;
         scene.nodes[0].local(2, 3) = 60;
         const Host host(scene);
-        QVERIFY(host.notice("unlikelySize").contains("600 m"));
+        QTRY_VERIFY(host.notice("unlikelySize").contains("600 m"));
         QVERIFY(clickButton(*host.find("unlikelySize"), "Make It 6 m"));
         QVERIFY(clickButton(*host.find("unlikelyAxes"), "Turn Upright"));
         QVERIFY((originOf(*host.scene(), "Blue") - QVector3D(2.4F, 0.6F, 0)).length() < 1e-5);
@@ -207,6 +226,55 @@ private Q_SLOTS:
         QVERIFY(!complains() && host.document->exportTo(qt(scratch.path("out.glb"))).result().verified);
         host.press(Qt::CTRL | Qt::Key_Z);
         QVERIFY(complains() && host.find("missingTextures"));
+    }
+
+    void relinksMapsThatArePackedIntoOthers_data() {
+        QTest::addColumn<QStringList>("beside");
+        QTest::newRow("all missing") << QStringList();
+        QTest::newRow("colour missing") << QStringList{"gaps.png", "rough.png"};
+        QTest::newRow("greys missing") << QStringList{"wood.png"};
+    }
+
+    void relinksMapsThatArePackedIntoOthers() {
+        QFETCH(QStringList, beside);
+        const Scratch scratch, elsewhere;
+        const Host host(writeFence(scratch, elsewhere, beside));
+        const auto exports = [&] { return host.document->exportTo(qt(scratch.path("out.glb"))).result().verified; };
+        host.document->rename(0, "Mine");
+        relink(host, elsewhere);
+        const sdk::Scene scene = host.scene()->toScene();
+        const sdk::Material& planks = scene.materials.last();
+        QCOMPARE(scene.nodes.at(0).name, "Mine");
+        QCOMPARE(planks.alphaMode, sdk::Material::AlphaMode::Blend);
+        QCOMPARE(scene.images.value(planks.baseColorMap.image).pixels.pixel(1, 1), qRgba(255, 0, 0, 0x40));
+        QCOMPARE(qGreen(scene.images.value(planks.metallicRoughnessMap.image).pixels.pixel(1, 1)), 0x90);
+        QVERIFY(!host.find("missingTextures") && exports());
+        host.document->undoStack()->undo();
+        QVERIFY(host.find("missingTextures") && !exports());
+    }
+
+    void saysWhatItCannotRelinkOnceTheFileHasChanged() {
+        const Scratch scratch, elsewhere;
+        const Host host(writeFence(scratch, elsewhere, {}));
+        host.document->rename(0, "Mine");
+        scratch.write("model/fence.mtl", "newmtl planks\nKd 0 1 0\n");
+        relink(host, elsewhere);
+        QCOMPARE(host.scene()->toScene().materials.last().baseColor, QVector4D(1, 1, 1, 1));
+        QVERIFY(host.notice("missingTextures").contains("2 textures") && host.notice("refused").contains("reload"));
+    }
+
+    void reloadPairsEqualNamesInOrder() {
+        const Scratch scratch;
+        sdk::Scene scene = cubeTree(40, 40);
+        for (int node = 1; node < 40; ++node)
+            scene.nodes[node].name = QString::number(node % 3);
+        const Host host(write(scene, scratch.path("cubes.glb")));
+        host.document->setSelection({5, 39, 21});
+        scene.nodes.removeLast();
+        scene.nodes.insert(1, {"Newcomer", 0});
+        write(scene, scratch.path("cubes.glb"));
+        QVERIFY(eventually([&] { return host.rows().contains("Newcomer"); }));
+        QCOMPARE(host.document->selection(), (QList{6, 22}));
     }
 
     void comparesWithAnotherVersion() {

@@ -95,6 +95,19 @@ class EditsTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void aWholeMatrixTakesTheKeysAlong() {
+        const Scene scene = workshop();
+        const Trs wanted = trs({4, 2, 3}, {10, 80, 30}, {3, -2, 1});
+        const Scene byMatrix = withLocal(scene, 0, wanted.affine());
+        const Scene byParts = withTransform(scene, 0, {wanted.translation, wanted.rotation, wanted.scale});
+        QVERIFY(same(evaluate(byMatrix)->world(0), wanted.affine()));
+        QVERIFY(same(at(byMatrix, 0.4)->world(0), at(byParts, 0.4)->world(0)));
+        Affine sheared(1);
+        sheared[1].x = 0.5;
+        QVERIFY(refuses(Code::RefusedEdit, "Wheel", [&] { return withLocal(scene, 0, sheared); }));
+        QVERIFY(evaluate(withLocal(scene, 1, sheared))->world(1) == sheared);
+    }
+
     void findsNodesByNameThenIndex() {
         Scene scene;
         for (const char* name : {"2", "Twin", "Twin"})

@@ -5,26 +5,59 @@
 #include <algorithm>
 #include <bit>
 #include <ranges>
-#include <unordered_map>
+#include <utility>
 
 namespace cgscene {
 namespace {
 
-/// In a flat table: it runs after every rename, and a node-based map takes ten times as long.
+/// Finds the first node that was added under a name. A flat table: it is filled after every rename, and a node-based
+/// map takes ten times as long.
+class NameTable {
+public:
+    explicit NameTable(const Column<std::string>& names)
+        : m_names(names), m_slots(std::bit_ceil(2 * std::size_t(names.size()) + 1), Slot()) {}
+
+    static std::uint32_t hashOf(const std::string& name) { return std::uint32_t(std::hash<std::string>()(name)); }
+
+    /// -1 if there is none.
+    int find(const std::string& name) { return slotOf(name, hashOf(name)).node; }
+    /// Returns the first of its name, which may be this one.
+    int add(int node, std::uint32_t hash) {
+        Slot& slot = slotOf(m_names[node], hash);
+        if (slot.node < 0)
+            slot = {hash, node};
+        return slot.node;
+    }
+    void prefetch(std::uint32_t hash) const { __builtin_prefetch(&m_slots[hash & (m_slots.size() - 1)]); }
+
+private:
+    struct Slot {
+        std::uint32_t hash = 0;
+        int node = -1;
+    };
+
+    Slot& slotOf(const std::string& name, std::uint32_t hash) {
+        for (std::size_t place = hash;; ++place) {
+            Slot& slot = m_slots[place & (m_slots.size() - 1)];
+            if (slot.node < 0 || (slot.hash == hash && m_names[slot.node] == name))
+                return slot;
+        }
+    }
+
+    const Column<std::string>& m_names;
+    Buffer<Slot> m_slots;
+};
+
 std::vector<bool> findDuplicates(const Column<std::string>& names) {
-    std::vector<int> firstUses(std::bit_ceil(2 * std::size_t(names.size())), -1);
-    const std::size_t mask = firstUses.size() - 1;
+    constexpr int lookAhead = 16;
+    Buffer<std::uint32_t> hashes(names.size() + lookAhead, 0);
+    std::ranges::transform(names, hashes.begin(), NameTable::hashOf);
+    NameTable table(names);
     std::vector<bool> duplicates(names.size());
     for (int node = 0; node < int(duplicates.size()); ++node) {
-        if (names[node].empty())
-            continue;
-        std::size_t slot = std::hash<std::string>()(names[node]) & mask;
-        while (firstUses[slot] >= 0 && names[firstUses[slot]] != names[node])
-            slot = (slot + 1) & mask;
-        if (firstUses[slot] < 0)
-            firstUses[slot] = node;
-        else
-            duplicates[node] = duplicates[firstUses[slot]] = true;
+        table.prefetch(hashes[node + lookAhead]);
+        if (const int first = names[node].empty() ? node : table.add(node, hashes[node]); first != node)
+            duplicates[node] = duplicates[first] = true;
     }
     return duplicates;
 }
@@ -46,11 +79,12 @@ void Outline::updateTree(const Evaluation& evaluation) {
         if (m_meshIndices[node] >= 0)
             ++m_meshUses[m_meshIndices[node]];
     }
+    m_triangleCount = 0;
     for (const int node : std::views::reverse(m_order)) {
-        if (const int parent = m_parents[node]; parent >= 0) {
+        const int parent = m_parents[node];
+        (parent < 0 ? m_triangleCount : m_entries[parent].triangles) += m_entries[node].triangles;
+        if (parent >= 0)
             m_entries[parent].size += m_entries[node].size;
-            m_entries[parent].triangles += m_entries[node].triangles;
-        }
     }
 }
 
@@ -69,17 +103,6 @@ void Outline::updateBadges(const Evaluation& evaluation) {
         for (const int joint : skin.joints)
             m_joints[joint] = true;
     }
-}
-
-std::vector<std::uint8_t> Outline::subtreeFlags(std::span<const int> nodes) const {
-    std::vector<std::uint8_t> flags(m_order.size());
-    for (const int node : nodes)
-        flags[node] = 1;
-    for (const int node : m_order) {
-        if (m_parents[node] >= 0)
-            flags[node] |= flags[m_parents[node]];
-    }
-    return flags;
 }
 
 bool Outline::has(const Evaluation& evaluation, int node, Badge badge) const {
@@ -104,24 +127,23 @@ std::vector<int> followNodes(const Scene& before, const Scene& after, bool edite
         return {};
     const auto originOf = [edited](const Scene& scene, int node) { return edited ? scene.origins[node] : -1; };
     std::vector<int> byOrigin;
-    // Nodes of one name pair up in their order, so each list is filled from the back and taken from the back.
-    std::unordered_map<std::string_view, std::vector<int>> byName;
+    // Nodes of one name pair up in their order. Each name has a list, kept under the node that the table gives for it.
+    NameTable byName(after.names);
+    std::vector<int> heads(after.nodeCount(), -1), nextOfName(after.nodeCount());
     for (int node = after.nodeCount() - 1; node >= 0; --node) {
         if (const int origin = originOf(after, node); origin >= 0) {
             byOrigin.resize(std::max<std::size_t>(byOrigin.size(), origin + 1), -1);
             byOrigin[origin] = node;
         } else {
-            byName[after.names[node]].push_back(node);
+            nextOfName[node] = std::exchange(heads[byName.add(node, NameTable::hashOf(after.names[node]))], node);
         }
     }
     std::vector<int> newIndices(before.nodeCount(), -1);
     for (int node = 0; node < before.nodeCount(); ++node) {
-        if (const int origin = originOf(before, node); origin >= 0) {
+        if (const int origin = originOf(before, node); origin >= 0)
             newIndices[node] = origin < int(byOrigin.size()) ? byOrigin[origin] : -1;
-        } else if (const auto same = byName.find(before.names[node]); same != byName.end() && !same->second.empty()) {
-            newIndices[node] = same->second.back();
-            same->second.pop_back();
-        }
+        else if (const int list = byName.find(before.names[node]); list >= 0 && heads[list] >= 0)
+            newIndices[node] = std::exchange(heads[list], nextOfName[heads[list]]);
     }
     return newIndices;
 }

@@ -23,8 +23,7 @@ public:
     }
     int depth(int node) const { return m_entries[node].depth; }
     std::int64_t subtreeTriangles(int node) const { return m_entries[node].triangles; }
-    /// For each node, whether it is one of these or lies below one.
-    std::vector<std::uint8_t> subtreeFlags(std::span<const int> nodes) const;
+    std::int64_t triangleCount() const { return m_triangleCount; }
 
     int meshUses(int mesh) const { return m_meshUses[mesh]; }
     bool isJoint(int node) const { return m_joints[node]; }
@@ -44,7 +43,8 @@ private:
     Column<std::string> m_names;
 
     std::vector<int> m_order;
-    std::vector<Entry> m_entries;
+    Buffer<Entry> m_entries;
+    std::int64_t m_triangleCount = 0;
     std::vector<int> m_meshUses;
     std::vector<bool> m_duplicateNames;
     std::vector<bool> m_animated;

@@ -8,7 +8,7 @@
 namespace cgscene {
 
 /// The hierarchy as a tree. It reads the selection from the stage rather than keeping a QItemSelection, whose cost
-/// grows with the square of the number of scattered rows.
+/// grows with the square of the number of scattered rows. outlineviewinput.cpp has its mouse and keys.
 class OutlineView : public QTableView {
 public:
     explicit OutlineView(Stage& stage);

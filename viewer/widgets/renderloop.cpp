@@ -1,7 +1,6 @@
 #include "renderloop.h"
 
 #include "display.h"
-#include "task.h"
 #include "thinning.h"
 
 #include <QElapsedTimer>
@@ -32,60 +31,69 @@ Picture drawShot(Renderer& renderer, Frame& frame, Shot shot) {
     return picture;
 }
 
-RenderLoop::RenderLoop(std::function<void(const Picture&)> drawn)
-    : m_drawn(std::move(drawn)), m_thread([this] { run(); }) {}
-
-RenderLoop::~RenderLoop() {
-    {
-        const std::lock_guard lock(m_mutex);
-        m_stopping = true;
-    }
-    m_wake.notify_one();
-    m_thread.join();
-}
-
-void RenderLoop::request(Shot shot) {
-    const std::lock_guard lock(m_mutex);
-    m_shot = std::move(shot);
-    ++m_requested;
-    m_wake.notify_one();
-}
-
-void RenderLoop::pick(const QPointF& place, Picked picked) {
-    const std::lock_guard lock(m_mutex);
-    m_picks.emplace_back(place, std::move(picked));
-    m_wake.notify_one();
-}
-
-void RenderLoop::run() {
+struct RenderLoop::Easel {
     Renderer renderer;
     Frame frame;
     EvaluationPtr drawnScene;
-    for (;;) {
-        std::unique_lock lock(m_mutex);
-        m_wake.wait(lock, [this] { return m_stopping || m_shot || !m_picks.empty(); });
-        if (m_stopping)
-            return;
-        const auto picks = std::exchange(m_picks, {});
-        std::optional<Shot> shot = std::exchange(m_shot, std::nullopt);
-        const int number = m_requested;
-        lock.unlock();
+};
 
-        for (const auto& pick : picks) {
-            const glm::ivec2 pixel(pick.first.x() * frame.size.x, pick.first.y() * frame.size.y);
-            const std::optional<Hit> hit = drawnScene ? renderer.pick(pixel) : std::nullopt;
-            QMetaObject::invokeMethod(this, [picked = pick.second, drawnScene, hit] { picked(drawnScene, hit); });
+RenderLoop::RenderLoop(std::function<void(const Picture&)> drawn)
+    : m_drawn(std::move(drawn)), m_easel(std::make_shared<Easel>()) {
+    QObject::connect(&m_task, &Task::failed, [this] { startNext(); });
+}
+
+RenderLoop::~RenderLoop() {
+    freeInBackground(std::move(m_easel));
+}
+
+void RenderLoop::request(Shot shot) {
+    m_shot = std::move(shot);
+    if (m_doing == Doing::Nothing)
+        startNext();
+}
+
+void RenderLoop::pick(const QPointF& place, Picked picked) {
+    m_picks.emplace_back(place, std::move(picked));
+    if (m_doing == Doing::Nothing)
+        startNext();
+}
+
+/// Picks and frames take turns, so that a spinning wheel does not hold up the picture.
+void RenderLoop::startNext() {
+    if (!m_picks.empty() && !(m_shot && m_doing == Doing::Picking))
+        startPicking();
+    else if (m_shot)
+        startDrawing();
+    else
+        m_doing = Doing::Nothing;
+}
+
+void RenderLoop::startPicking() {
+    m_doing = Doing::Picking;
+    m_task.start([this, easel = m_easel, picks = std::exchange(m_picks, {})](const Progress&) {
+        std::vector<std::optional<Hit>> hits;
+        for (const auto& [place, picked] : picks) {
+            const glm::ivec2 pixel(place.x() * easel->frame.size.x, place.y() * easel->frame.size.y);
+            hits.push_back(easel->drawnScene ? easel->renderer.pick(pixel) : std::nullopt);
         }
-        if (!shot)
-            continue;
-        Picture picture;
-        inArena([&] { picture = drawShot(renderer, frame, std::move(*shot)); });
-        drawnScene = picture.image.isNull() ? nullptr : picture.shot.scene;
-        QMetaObject::invokeMethod(this, [this, number, picture = std::move(picture)] {
-            m_answered = number;
+        return [this, picks, hits, scene = easel->drawnScene] {
+            for (std::size_t index = 0; index < picks.size(); ++index)
+                picks[index].second(scene, hits[index]);
+            startNext();
+        };
+    });
+}
+
+void RenderLoop::startDrawing() {
+    m_doing = Doing::Drawing;
+    m_task.start([this, easel = m_easel, shot = *std::exchange(m_shot, std::nullopt)](const Progress&) {
+        Picture picture = drawShot(easel->renderer, easel->frame, shot);
+        easel->drawnScene = picture.image.isNull() ? nullptr : shot.scene;
+        return [this, picture = std::move(picture)] {
+            startNext();
             m_drawn(picture);
-        });
-    }
+        };
+    });
 }
 
 } // namespace cgscene

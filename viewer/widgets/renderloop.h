@@ -1,14 +1,9 @@
 #pragma once
 
 #include "raster/renderer.h"
+#include "task.h"
 
 #include <QImage>
-#include <QObject>
-
-#include <condition_variable>
-#include <functional>
-#include <mutex>
-#include <thread>
 
 namespace cgscene {
 
@@ -32,35 +27,36 @@ struct Picture {
 /// Draws on the calling thread, reusing the frame's memory.
 Picture drawShot(Renderer& renderer, Frame& frame, Shot shot);
 
-/// Draws on a thread of its own, which sleeps while there is nothing to do. Answers come on this object's thread.
-class RenderLoop : public QObject {
+/// Draws and picks in the background, one thing at a time. Destroying it does not wait for a frame.
+class RenderLoop {
 public:
     /// Gets the scene of the frame that was looked at, which may no longer be the latest.
     using Picked = std::function<void(const EvaluationPtr&, const std::optional<Hit>&)>;
 
     explicit RenderLoop(std::function<void(const Picture&)> drawn);
-    ~RenderLoop() override;
+    ~RenderLoop();
 
     /// Takes the place of any request that has not been started.
     void request(Shot shot);
     /// What the last frame shows at a place, which runs from 0 to 1 across and down.
     void pick(const QPointF& place, Picked picked);
     /// Whether every request has been answered or dropped.
-    bool isIdle() const { return m_answered == m_requested; }
+    bool isIdle() const { return !m_shot && m_doing != Doing::Drawing; }
 
 private:
-    void run();
+    enum class Doing { Nothing, Picking, Drawing };
+    struct Easel;
+
+    void startNext();
+    void startPicking();
+    void startDrawing();
 
     std::function<void(const Picture&)> m_drawn;
-    int m_answered = 0;
-
-    std::mutex m_mutex;
-    std::condition_variable m_wake;
-    int m_requested = 0;
+    std::shared_ptr<Easel> m_easel; ///< Only the task's work touches it.
+    Doing m_doing = Doing::Nothing;
     std::optional<Shot> m_shot;
     std::vector<std::pair<QPointF, Picked>> m_picks;
-    bool m_stopping = false;
-    std::thread m_thread;
+    Task m_task;
 };
 
 } // namespace cgscene

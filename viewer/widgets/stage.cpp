@@ -1,6 +1,5 @@
 #include "stage.h"
 
-#include "display.h"
 #include "scene/pose.h"
 
 #include <algorithm>
@@ -8,18 +7,25 @@
 namespace cgscene {
 
 Stage::Stage() {
-    connect(&m_posing, &Task::failed, this, &Stage::refused);
+    connect(&m_evaluating, &Task::failed, this, &Stage::refused);
+}
+
+Stage::~Stage() {
+    m_shown = nullptr;
+    m_outline = {};
+    freeInBackground(std::move(m_rest));
+    freeInBackground(std::move(m_ghost));
 }
 
 void Stage::load(EvaluationPtr scene, Outline outline, Arrival arrival) {
     m_outline = std::move(outline);
     m_pose = {};
-    adopt(std::move(scene), m_rest ? arrival : Arrival::Opened, {});
+    EvaluationPtr old = m_rest;
+    adopt(std::move(scene), old ? arrival : Arrival::Opened, {});
+    freeInBackground(std::move(old));
 }
 
 void Stage::replace(EvaluationPtr scene, std::optional<std::vector<int>> selection) {
-    if (scene->scene().animations.size() != m_rest->scene().animations.size())
-        m_pose = {};
     adopt(std::move(scene), Arrival::Edited, std::move(selection));
 }
 
@@ -40,7 +46,8 @@ void Stage::adopt(EvaluationPtr scene, Arrival arrival, std::optional<std::vecto
     if (!m_hidden.empty())
         m_hidden = followFlags(m_hidden, newIndices, scene->nodeCount(), 0);
 
-    m_posing.cancel();
+    m_evaluating.cancel();
+    m_nextScene = {};
     m_rest = m_shown = std::move(scene);
     m_outline.updateTree(*m_rest);
     storeSelection(std::move(selection).value_or(m_selection));
@@ -48,7 +55,7 @@ void Stage::adopt(EvaluationPtr scene, Arrival arrival, std::optional<std::vecto
         Q_EMIT opened();
     // The frame is drawn on another thread while the panels catch up.
     if (isPosed())
-        startPosing();
+        setPose(m_pose);
     else
         Q_EMIT pictureChanged();
     m_outline.updateBadges(*m_rest);
@@ -64,44 +71,43 @@ void Stage::show(EvaluationPtr evaluation) {
     Q_EMIT shownChanged();
 }
 
-bool Stage::preview(const Edit& edit) {
-    EvaluationPtr result;
-    try {
-        inArena([&] { result = evaluate(edit.apply(*m_rest)); });
-    } catch (...) {
-        Q_EMIT refused(currentExceptionText());
-        return false;
-    }
-    show(std::move(result));
-    return true;
+void Stage::showWhenEvaluated(std::function<Scene()> makeScene) {
+    m_nextScene = std::move(makeScene);
+    if (m_evaluating.isRunning())
+        return;
+    m_evaluating.start([this, makeScene = std::exchange(m_nextScene, {})](const Progress&) {
+        return [this, result = evaluate(makeScene())] {
+            if (m_nextScene)
+                showWhenEvaluated(m_nextScene);
+            show(result);
+        };
+    });
+}
+
+void Stage::showRest() {
+    m_evaluating.cancel();
+    m_nextScene = {};
+    if (m_shown != m_rest)
+        show(m_rest);
+}
+
+void Stage::preview(const Edit& edit) {
+    showWhenEvaluated([rest = m_rest, apply = edit.apply] { return apply(*rest); });
 }
 
 void Stage::endPreview() {
-    if (!isPosed() && m_shown != m_rest)
-        show(m_rest);
+    if (!isPosed())
+        showRest();
 }
 
 void Stage::setPose(Pose pose) {
     m_pose = std::move(pose);
-    if (!isPosed()) {
-        m_posing.cancel();
-        show(m_rest);
-    } else if (m_posing.isRunning()) {
-        m_poseIsStale = true;
+    if (isPosed()) {
+        showWhenEvaluated([rest = m_rest, pose = m_pose] { return posed(rest->scene(), pose.time, pose.clips); });
     } else {
-        startPosing();
+        showRest();
+        Q_EMIT shownChanged();
     }
-}
-
-void Stage::startPosing() {
-    m_poseIsStale = false;
-    m_posing.start([this, rest = m_rest, pose = m_pose](const Progress&) {
-        return [this, result = evaluate(posed(rest->scene(), pose.time, pose.clips))] {
-            if (m_poseIsStale)
-                startPosing();
-            show(result);
-        };
-    });
 }
 
 void Stage::storeSelection(const std::vector<int>& nodes) {
@@ -114,7 +120,7 @@ void Stage::storeSelection(const std::vector<int>& nodes) {
         }
     }
     m_selection = std::move(selection);
-    m_outlined = m_selection.empty() ? Array<std::uint8_t>() : m_outline.subtreeFlags(m_selection);
+    m_outlined = m_selection.empty() ? Array<std::uint8_t>() : subtreeFlags(*m_rest, m_selection);
 }
 
 void Stage::select(const std::vector<int>& nodes) {
@@ -139,7 +145,7 @@ void Stage::storeHidden(std::vector<std::uint8_t> flags) {
 }
 
 void Stage::setHidden(std::span<const int> nodes, bool hidden) {
-    std::vector<std::uint8_t> flags = m_outline.subtreeFlags(nodes);
+    std::vector<std::uint8_t> flags = subtreeFlags(*m_rest, nodes);
     for (int node = 0; node < int(flags.size()); ++node)
         flags[node] = flags[node] ? hidden : isHidden(node);
     storeHidden(std::move(flags));
@@ -156,7 +162,7 @@ void Stage::showAll() {
 }
 
 void Stage::setGhost(EvaluationPtr ghost) {
-    m_ghost = std::move(ghost);
+    freeInBackground(std::exchange(m_ghost, std::move(ghost)));
     Q_EMIT pictureChanged();
 }
 

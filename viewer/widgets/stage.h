@@ -20,6 +20,7 @@ public:
     };
 
     Stage();
+    ~Stage() override;
 
     /// In the rest pose. Null while there is no scene.
     const EvaluationPtr& rest() const { return m_rest; }
@@ -31,8 +32,8 @@ public:
     /// The scene after an edit. The selection follows its nodes unless one is given.
     void replace(EvaluationPtr scene, std::optional<std::vector<int>> selection);
 
-    /// Shows an edit without making it. False if it is refused.
-    bool preview(const Edit& edit);
+    /// Shows an edit without making it, a moment later, or says that it is `refused`.
+    void preview(const Edit& edit);
     void endPreview();
     void setPose(Pose pose);
     bool isPosed() const { return !m_pose.clips.empty(); }
@@ -80,7 +81,9 @@ private:
     void storeSelection(const std::vector<int>& nodes);
     void storeHidden(std::vector<std::uint8_t> flags);
     void show(EvaluationPtr evaluation);
-    void startPosing();
+    /// Of those that come while one is being evaluated, only the last is.
+    void showWhenEvaluated(std::function<Scene()> makeScene);
+    void showRest();
 
     EvaluationPtr m_rest;
     EvaluationPtr m_shown;
@@ -91,8 +94,8 @@ private:
     Array<std::uint8_t> m_outlined;
     Array<std::uint8_t> m_hidden;
     Pose m_pose;
-    bool m_poseIsStale = false;
-    Task m_posing;
+    std::function<Scene()> m_nextScene;
+    Task m_evaluating;
 };
 
 /// The node's subtree box; without geometry, a small box at its origin, so that there is something to look at.

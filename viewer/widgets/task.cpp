@@ -8,6 +8,9 @@
 
 #include <tbb/task_arena.h>
 
+#include <atomic>
+#include <mutex>
+
 namespace cgscene {
 namespace {
 
@@ -22,6 +25,22 @@ QThreadPool& pool() {
     return *threads;
 }
 
+/// The pool orders all that came before the work, but inside Qt, where ThreadSanitizer cannot see it. The flag shows
+/// it.
+class Job : public QRunnable {
+public:
+    explicit Job(std::function<void()> work) : m_work(std::move(work)) { m_handedOver = true; }
+
+    void run() override {
+        if (m_handedOver)
+            m_work();
+    }
+
+private:
+    std::function<void()> m_work;
+    std::atomic<bool> m_handedOver = false;
+};
+
 Progress progressOf(QFutureInterface<void>& future) {
     return {[&future](double share) { future.setProgressValue(int(share * Task::progressSteps)); },
             [&future] { return future.isCanceled() || QCoreApplication::closingDown(); }};
@@ -34,43 +53,61 @@ void inArena(const std::function<void()>& work) {
     arena.execute(work);
 }
 
+void freeInBackground(std::shared_ptr<const void> object) {
+    if (object && QCoreApplication::instance() && !QCoreApplication::closingDown())
+        pool().start(new Job([object = std::move(object)] {}));
+}
+
+struct Task::Outcome {
+    std::mutex mutex;
+    Finish finish;
+
+    Finish exchange(Finish next) {
+        const std::lock_guard lock(mutex);
+        return std::exchange(finish, std::move(next));
+    }
+};
+
 Task::Task(QObject* parent) : QObject(parent) {
     connect(&m_watcher, &QFutureWatcherBase::finished, this, &Task::settle);
     connect(&m_watcher, &QFutureWatcherBase::progressValueChanged, this, &Task::progressed);
 }
 
 Task::~Task() {
-    if (isRunning() && !m_future.isFinished())
+    abandon();
+}
+
+void Task::abandon() {
+    if (std::exchange(m_outcome, nullptr) && !m_future.isFinished())
         m_future.cancel();
 }
 
 void Task::start(Work work, const QFutureInterfaceBase& future) {
-    if (isRunning() && !m_future.isFinished())
-        m_future.cancel();
+    abandon();
     m_future = QFutureInterface<void>(future);
     m_future.reportStarted();
     m_future.setProgressRange(0, progressSteps);
-    m_finish = std::make_shared<Finish>();
+    m_outcome = std::make_shared<Outcome>();
     m_watcher.setFuture(m_future.future());
-    pool().start([this, work = std::move(work), future = m_future, finish = m_finish]() mutable {
+    pool().start(new Job([this, work = std::move(work), future = m_future, outcome = m_outcome]() mutable {
+        Finish finish;
         try {
             if (!future.isCanceled())
-                inArena([&] { *finish = work(progressOf(future)); });
+                inArena([&] { finish = work(progressOf(future)); });
         } catch (...) {
-            *finish = [this, message = currentExceptionText()] { Q_EMIT failed(message); };
+            finish = [this, message = currentExceptionText()] { Q_EMIT failed(message); };
         }
+        outcome->exchange(std::move(finish));
         future.setProgressValue(progressSteps);
         future.reportFinished();
-    });
+    }));
     Q_EMIT runningChanged(true);
 }
 
 void Task::cancel() {
     if (!isRunning())
         return;
-    if (!m_future.isFinished())
-        m_future.cancel();
-    m_finish.reset();
+    abandon();
     Q_EMIT runningChanged(false);
 }
 
@@ -82,7 +119,7 @@ void Task::settle() {
         m_future.waitForFinished();
     if (!m_future.isFinished())
         return;
-    const Finish finish = std::move(*std::exchange(m_finish, nullptr));
+    const Finish finish = std::exchange(m_outcome, nullptr)->exchange({});
     const bool cancelled = m_future.isCanceled();
     Q_EMIT runningChanged(false);
     if (finish && !cancelled)

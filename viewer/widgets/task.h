@@ -10,6 +10,9 @@ namespace cgscene {
 /// that an edit or a frame never waits for a place behind a long import.
 void inArena(const std::function<void()>& work);
 
+/// Lets go of something on another thread: freeing a large scene takes long enough to be felt.
+void freeInBackground(std::shared_ptr<const void> object);
+
 /// One piece of background work at a time. Starting another, or destroying the task, cancels it without waiting.
 class Task : public QObject {
     Q_OBJECT
@@ -28,7 +31,7 @@ public:
     /// Whoever holds `future` sees the progress and can cancel.
     void start(Work work, const QFutureInterfaceBase& future = QFutureInterfaceBase());
     void cancel();
-    bool isRunning() const { return m_finish != nullptr; }
+    bool isRunning() const { return m_outcome != nullptr; }
     /// If the work has its result, finishes now instead of from the event loop.
     void settle();
 
@@ -39,9 +42,13 @@ Q_SIGNALS:
     void failed(const QString& message);
 
 private:
+    struct Outcome;
+
+    void abandon();
+
     QFutureInterface<void> m_future;
     QFutureWatcher<void> m_watcher;
-    std::shared_ptr<Finish> m_finish;
+    std::shared_ptr<Outcome> m_outcome; ///< Null while no work is awaited.
 };
 
 } // namespace cgscene

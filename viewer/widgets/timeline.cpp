@@ -48,8 +48,8 @@ Timeline::Timeline(Stage& stage)
         leaveRestPose();
         pose();
     });
-    connect(&stage, &Stage::sceneChanged, this, [this] {
-        if (!m_stage.isPosed())
+    connect(&stage, &Stage::sceneChanged, this, [this](Stage::Arrival arrival) {
+        if (arrival != Stage::Arrival::Edited)
             listClips();
     });
     listClips();

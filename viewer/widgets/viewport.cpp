@@ -15,6 +15,16 @@ constexpr double coarsestScale = 0.25;
 /// How long nothing must change before the next better frame is begun, since a frame cannot be interrupted.
 constexpr int restMs = 120;
 
+bool drawsLittle(const Evaluation& scene) {
+    std::int64_t allowance = 900'000;
+    for (int node = 0; node < scene.nodeCount() && allowance > 0; ++node) {
+        const Drawing drawing = scene.drawing(node);
+        for (std::size_t part = 0; drawing.mesh && part < drawing.mesh->primitives().size(); ++part)
+            allowance -= std::ssize(drawing.mesh->primitives()[part].indices) * std::ssize(drawing.placements);
+    }
+    return allowance > 0;
+}
+
 } // namespace
 
 Viewport::Viewport(Stage& stage) : m_stage(stage), m_loop([this](const Picture& picture) { receive(picture); }) {
@@ -41,6 +51,10 @@ Viewport::Viewport(Stage& stage) : m_stage(stage), m_loop([this](const Picture& 
     startOver();
     connect(&stage, &Stage::opened, this, startOver);
     connect(&stage, &Stage::framingRequested, this, &Viewport::frame);
+    connect(&stage, &Stage::refused, this, [this] {
+        if (m_gesture && m_gesture->drag)
+            dropHandle();
+    });
     connect(&stage, &Stage::pictureChanged, this, [this] { draw(Quality::Exact); });
     connect(&stage, &Stage::sceneChanged, this, [this](Stage::Arrival arrival, const std::vector<int>& newIndices) {
         m_gesture.reset();
@@ -100,7 +114,7 @@ void Viewport::fitAll() {
     const Evaluation& scene = *m_stage.shown();
     const Overlays& overlays = m_look.overlays;
     const bool byVertices = box == scene.sceneBox() && !overlays.instanceBoxes && !overlays.subtreeBoxes &&
-                            !overlays.tightBoxes && scene.triangleCount() < 300'000;
+                            !overlays.tightBoxes && drawsLittle(scene);
     const Camera& camera = m_orbit.camera();
     inArena(
         [&] { m_orbit = Orbit(byVertices ? camera.framing(scene, aspect()) : camera.framing(box, aspect()), box); });

@@ -17,6 +17,8 @@ class Viewport : public QWidget {
     Q_OBJECT
     /// Whether the picture is final.
     Q_PROPERTY(bool settled READ isSettled)
+    /// Whether a frame is still on its way to the screen.
+    Q_PROPERTY(bool drawing READ isDrawing)
 
 public:
     struct Look {
@@ -45,6 +47,7 @@ public:
     /// What is in view, anti-aliased and without the selection.
     Shot stillShot() const;
     bool isSettled() const;
+    bool isDrawing() const { return !m_loop.isIdle() || m_pictureIsNew; }
 
 Q_SIGNALS:
     void cameraChanged();

@@ -142,8 +142,7 @@ void Viewport::keyPressEvent(QKeyEvent* event) {
 
 void Viewport::dragHandle(const QPointF& position, bool snap) {
     m_gesture->drag = m_gesture->gizmo->drag(m_litHandle, m_gesture->start, position, snap);
-    if (!m_stage.preview(m_gesture->drag->edit))
-        dropHandle();
+    m_stage.preview(m_gesture->drag->edit);
 }
 
 void Viewport::dropHandle() {

@@ -80,6 +80,7 @@ public:
 
     /// Each edit is one step on the undo stack, which is clean while there are no unexported edits.
     virtual QUndoStack* undoStack() = 0;
+    /// The keys of an animated node go along.
     virtual Report setLocal(int node, const Matrix& local) = 0;
     virtual Report rename(int node, const QString& name) = 0;
     /// Keeps the world placement. A parent of -1 makes them roots.

@@ -15,7 +15,7 @@
 #include <QPluginLoader>
 
 /// The number changes whenever anything in these headers does.
-#define CGSCENE_PLUGIN_IID "org.cgscene.Plugin/1"
+#define CGSCENE_PLUGIN_IID "org.cgscene.Plugin/2"
 
 namespace cgscene::sdk {
 

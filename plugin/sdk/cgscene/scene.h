@@ -7,13 +7,9 @@
 //     const cgscene::sdk::Report report = document->setScene(scene);
 #pragma once
 
+#include "mesh.h"
+
 #include <QGenericMatrix>
-#include <QImage>
-#include <QList>
-#include <QString>
-#include <QVector2D>
-#include <QVector3D>
-#include <QVector4D>
 
 namespace cgscene::sdk {
 
@@ -26,65 +22,60 @@ struct Node {
     int parent = -1; ///< -1 for a root. A parent may come after its children.
     int mesh = -1;   ///< -1 for a group.
     Matrix local;
-    QByteArray properties; ///< Custom properties as a JSON object, or empty.
+    QByteArray properties; ///< Custom properties as JSON text, usually an object; or empty.
+    int camera = -1;
+    int light = -1;
+    int skin = -1;
+    QList<float> weights;    ///< Morph weights, in place of the mesh's.
+    QList<Matrix> instances; ///< If any, the mesh is drawn at world · each of these instead of at world.
 };
 
-/// A part of a mesh with one material. Every attribute is empty or as long as `positions`.
-struct Primitive {
-    enum class Topology { Points = 1, Lines = 2, Triangles = 3 };
-
-    QList<QVector3D> positions;
-    QList<quint32> indices; ///< Without them, the positions are taken in order. Front faces run counter-clockwise.
-    QList<QVector3D> normals;
-    QList<QVector4D> tangents;   ///< w is the handedness.
-    QList<QVector4D> colors;     ///< Linear RGBA.
-    QList<QList<QVector2D>> uvs; ///< By set. (0, 0) is the top left of an image.
-    Topology topology = Topology::Triangles;
-    int material = -1;
-};
-
-struct Mesh {
+/// Looks down its node's -Z, with +Y up. Lengths are in metres, whatever the node's scale.
+struct Camera {
     QString name;
-    QList<Primitive> primitives;
+    bool orthographic = false;
+    double fovY = 0.8;     ///< Radians.
+    double halfHeight = 1; ///< Of an orthographic view.
+    double aspect = 0;     ///< 0 if none is given.
+    double nearDistance = 0.1;
+    double farDistance = 0; ///< 0 is infinite.
 };
 
-/// A material's use of an image. Coordinates are scaled, rotated, then offset.
-struct Texture {
-    enum class Wrap { Repeat, Clamp, Mirror };
-
-    int image = -1; ///< -1 for none.
-    int uvSet = 0;
-    Wrap wrapU = Wrap::Repeat;
-    Wrap wrapV = Wrap::Repeat;
-    bool nearest = false;
-    QVector2D offset{0, 0};
-    QVector2D scale{1, 1};
-    float rotation = 0; ///< Radians.
-    float strength = 1; ///< Of a normal or occlusion map.
-};
-
-/// glTF's metallic-roughness model. Colours are linear.
-struct Material {
-    enum class AlphaMode { Opaque, Mask, Blend };
+/// Shines down its node's -Z.
+struct Light {
+    enum class Kind { Directional, Point, Spot };
 
     QString name;
-    QVector4D baseColor{1, 1, 1, 1};
-    float metallic = 0;
-    float roughness = 0.6F;
-    QVector3D emissive;
-    AlphaMode alphaMode = AlphaMode::Opaque;
-    float alphaCutoff = 0.5F;
-    float transmission = 0;
-    bool doubleSided = false;
-    bool unlit = false;
-    Texture baseColorMap, metallicRoughnessMap, normalMap, occlusionMap, emissiveMap;
+    Kind kind = Kind::Point;
+    QVector3D color{1, 1, 1}; ///< Linear.
+    double intensity = 1;     ///< Candela; lux for a directional light.
+    double range = 0;         ///< 0 is infinite.
+    double innerAngle = 0;    ///< Radians from the axis of a spot.
+    double outerAngle = 0.7853981633974483;
 };
 
-/// To hand one in, give `encoded` or `pixels`. A missing texture has neither.
-struct Image {
+/// A skinned vertex is placed by joint world · inverse bind alone; the transform of the mesh's own node is ignored.
+struct Skin {
     QString name;
-    QByteArray encoded; ///< The image file, such as a PNG.
-    QImage pixels;
+    QList<int> joints;          ///< Nodes.
+    QList<Matrix> inverseBinds; ///< One for each joint.
+};
+
+/// The keys of one property of one node, as in glTF.
+struct Channel {
+    enum class Property { Translation, Rotation, Scale, Weights };
+    enum class Interpolation { Step, Linear, CubicSpline };
+
+    int node = -1;
+    Property property = Property::Translation;
+    QList<float> times;  ///< Seconds, ascending.
+    QList<float> values; ///< Rotations are x y z w. A spline has in-tangent, value and out-tangent for each key.
+    Interpolation interpolation = Interpolation::Linear;
+};
+
+struct Clip {
+    QString name;
+    QList<Channel> channels;
 };
 
 struct Scene {
@@ -92,6 +83,12 @@ struct Scene {
     QList<Mesh> meshes;
     QList<Material> materials;
     QList<Image> images;
+    QList<Camera> cameras;
+    QList<Light> lights;
+    QList<Skin> skins;
+    QList<Clip> clips;
+    QString name;
+    QByteArray properties;
 };
 
 } // namespace cgscene::sdk

@@ -20,8 +20,11 @@ struct Box {
     std::array<double, 3> max{};
 };
 
-/// It never changes, may outlive its document, and may be read from any thread. It shows the rest pose. An index that
-/// is out of range gives a default value, and there is no box where there is no geometry.
+class Snapshot;
+using SnapshotPtr = std::shared_ptr<const Snapshot>;
+
+/// It never changes, may outlive its document, and may be read from any thread. A document's shows the rest pose. An
+/// index that is out of range gives a default value, and there is no box where there is no geometry.
 class Snapshot {
 public:
     virtual ~Snapshot() = default;
@@ -36,15 +39,17 @@ public:
     /// Around the vertices that the node draws. Costs a pass over them.
     virtual std::optional<Box> tightBox(int node) const = 0;
 
-    /// The node's mesh with skin and morph weights applied. Each call copies it.
+    /// The node's mesh with skin and morph weights applied. Calls for the same mesh share one copy.
     virtual Mesh drawnMesh(int node) const = 0;
     /// Where that is drawn: usually at `world` alone, nowhere for a group, and many times with GPU instancing.
     virtual QList<Matrix> placements(int node) const = 0;
+    virtual std::optional<Camera> camera(int node) const = 0;
+    virtual std::optional<Light> light(int node) const = 0;
 
+    /// The scene at a moment of one of its clips. Null if there is no such clip, or the pose is not valid.
+    virtual SnapshotPtr posed(int clip, double seconds) const = 0;
     /// A copy of all nodes and resources, with each shared mesh once. `Document::setScene` takes it back.
     virtual Scene toScene() const = 0;
 };
-
-using SnapshotPtr = std::shared_ptr<const Snapshot>;
 
 } // namespace cgscene::sdk
