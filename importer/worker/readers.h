@@ -3,7 +3,7 @@
 #include "job.h"
 
 /// Assimp clones, renames or drops parts of a hierarchy before anyone can look. So for the formats that artists send
-/// most, the nodes come from the file's own graph, and Assimp is handed a flat list of the shapes to decode.
+/// most, the nodes come from the file's own graph, and the meshes from the records that were read to find it.
 namespace cgscene::worker {
 
 /// The scene in metres with +Y up, fit to become a valid glTF. Throws a Failure.

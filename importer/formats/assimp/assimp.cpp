@@ -64,6 +64,7 @@ struct Reply {
     Diagnostics diagnostics;
     std::vector<LooseMap> looseMaps;
     Bytes glb;
+    WorkerPtr ending; ///< Giving back its memory takes a while, in which the reply can be read.
 };
 
 void answerLocate(const Connection& connection, std::string_view reference, Resources& resources) {
@@ -87,12 +88,15 @@ Reply converse(const WorkerProcess& worker, const std::string& fileName, ReadCon
     connection.send(MessageKind::FileName, fileName);
     connection.send(MessageKind::FileContent, viewOf(context.bytes));
 
+    double done = 0;
     for (Reply reply;; lastHeard = Clock::now()) {
         const Message message = connection.receive();
         const std::string_view content = viewOf(message.content);
         switch (message.kind) {
         case MessageKind::Progress:
-            context.progress.reach(0.9 * decodeShare(content));
+            // The worker's threads may overtake each other.
+            done = std::max(done, decodeShare(content));
+            context.progress.reach(0.9 * done);
             break;
         case MessageKind::Locate:
             answerLocate(connection, content, context.resources);
@@ -126,6 +130,9 @@ Reply askWorker(ReadContext& context) {
             Reply reply = converse(*worker, fileName, context);
             if (context.bytes.size() + reply.glb.size() < mostBytesBeforeReuse)
                 offerForReuse(worker);
+            if (worker)
+                worker->stop();
+            reply.ending = std::move(worker);
             return reply;
         } catch (const ConnectionLost&) {
             // An earlier file may have damaged a used worker, so only the end of a fresh one counts against this file.

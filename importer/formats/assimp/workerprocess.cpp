@@ -63,6 +63,10 @@ WorkerProcess::~WorkerProcess() {
     close(m_socket);
 }
 
+void WorkerProcess::stop() const {
+    shutdown(m_socket, SHUT_RDWR);
+}
+
 std::string WorkerProcess::end() {
     const pid_t id = std::exchange(m_id, 0);
     int status = 0;

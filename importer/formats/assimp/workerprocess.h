@@ -14,6 +14,8 @@ public:
     WorkerProcess& operator=(const WorkerProcess&) = delete;
 
     int socket() const { return m_socket; }
+    /// Has it end, without waiting for that.
+    void stop() const;
     /// Ends it if it still runs, and says in a few words how it ended.
     std::string end();
 

@@ -1,11 +1,9 @@
 #include "records.h"
 
+#include "formats/numberlist.h"
 #include "scene/diagnostic.h"
 
-#include <fast_float/fast_float.h>
-
 #include <algorithm>
-#include <charconv>
 
 namespace cgscene::fbx {
 namespace {
@@ -18,36 +16,15 @@ bool endsWord(char c) {
     return isBlank(c) || c == ',' || c == ':' || c == '{' || c == '}' || c == ';' || c == '"';
 }
 
-/// Returns where the number ends, which is `begin` if there is none.
-template <class T>
-const char* parseNumber(const char* begin, const char* end, T& number) {
-    const char* digits = begin + (begin != end && *begin == '+');
-    if constexpr (std::is_integral_v<T>) {
-        std::int64_t wide = 0;
-        const auto [stop, error] = std::from_chars(digits, end, wide);
-        number = T(wide);
-        return error == std::errc() ? stop : begin;
-    } else {
-        const char* stop = fast_float::from_chars(digits, end, number).ptr;
-        if (stop == digits)
-            return begin;
-        if (stop == end || (*stop != '#' && *stop != '('))
-            return stop;
-        // Windows programs write "1.#INF", "-1.#IND" and "-nan(ind)".
-        number = std::numeric_limits<T>::quiet_NaN();
-        return std::find_if(stop, end, endsWord);
-    }
-}
-
 class AsciiReader {
 public:
     explicit AsciiReader(std::string_view file) : m_file(file) {}
 
-    Record read() {
-        Record root;
+    Records read() {
         while (skipBlanks())
-            root.children.push_back(readRecord(0));
-        return root;
+            m_records.children.add(readRecord(0));
+        m_records.root.children = m_records.children.close(0);
+        return std::move(m_records);
     }
 
 private:
@@ -103,20 +80,15 @@ private:
         const char* end = word.data() + word.size();
         if (parseNumber(word.data(), end, value.real) != end)
             return {.kind = Value::Kind::Text, .bytes = word};
-        if (parseNumber(word.data(), end, value.integer) == end)
-            return value;
-        // Some programs write ids without a sign.
-        std::uint64_t id = 0;
-        const auto [stop, error] = std::from_chars(word.data(), end, id);
-        value.kind = stop == end && error == std::errc() ? Value::Kind::Integer : Value::Kind::Real;
-        value.integer = value.kind == Value::Kind::Integer ? std::int64_t(id) : 0;
+        if (parseNumber(word.data(), end, value.integer) != end)
+            return {.kind = Value::Kind::Real, .real = value.real, .bytes = word};
         return value;
     }
 
     /// False if what follows is no value, but the next record or a brace.
-    bool readValue(Record& record) {
+    bool readValue() {
         if (skip('"')) {
-            record.values.push_back({.kind = Value::Kind::Text, .bytes = takeUntil('"')});
+            m_records.values.add({.kind = Value::Kind::Text, .bytes = takeUntil('"')});
             return true;
         }
         const std::string_view word = peekWord();
@@ -124,14 +96,13 @@ private:
             return false;
         m_position += word.size();
         if (!word.starts_with('*')) {
-            record.values.push_back(valueOfWord(word));
+            m_records.values.add(valueOfWord(word));
             return true;
         }
-        Value array{.kind = Value::Kind::Array};
-        parseNumber(word.data() + 1, word.data() + word.size(), array.count);
+        Value array{.kind = Value::Kind::Array, .count = std::uint32_t(valueOfWord(word.substr(1)).integer)};
         expect('{');
         array.bytes = takeUntil('}');
-        record.values.push_back(array);
+        m_records.values.add(array);
         return true;
     }
 
@@ -151,58 +122,30 @@ private:
         if (!skipBlanks())
             failTruncated();
         skip(','); // Embedded content starts with one.
-        while (readValue(record) && skip(',')) {
+        while (readValue() && skip(',')) {
         }
+        record.values = m_records.values.close(0);
         if (!skip('{'))
             return record;
+        const std::size_t begun = m_records.children.open();
         while (!skip('}')) {
             if (!skipBlanks())
                 failTruncated();
-            record.children.push_back(readRecord(depth + 1));
+            m_records.children.add(readRecord(depth + 1));
         }
+        record.children = m_records.children.close(begun);
         return record;
     }
 
     std::string_view m_file;
     std::size_t m_position = 0;
+    Records m_records;
 };
 
 } // namespace
 
-Record readAsciiRecords(std::string_view file) {
+Records readAsciiRecords(std::string_view file) {
     return AsciiReader(file).read();
 }
-
-template <class T>
-Buffer<T> readAsciiElements(std::string_view body, std::size_t declaredCount) {
-    body.remove_prefix(body.find(':') + 1);
-    Buffer<T> elements;
-    elements.reserve(std::min(declaredCount, body.size() / 2 + 1));
-    const char* end = body.data() + body.size();
-    for (const char* next = body.data(); next != end;) {
-        if (isBlank(*next) || *next == ',') {
-            ++next;
-            continue;
-        }
-        T number{};
-        const char* stop = parseNumber(next, end, number);
-        if (stop == next || (stop != end && !endsWord(*stop)))
-            fail(Code::BadNumber, tr("An array in the FBX file holds \"{}\" where a number belongs.",
-                                     std::string_view(next, std::find_if(next + 1, end, endsWord)).substr(0, 24)));
-        elements.resize(elements.size() + 1);
-        elements.back() = number;
-        next = stop;
-    }
-    if (elements.size() != declaredCount)
-        fail(Code::Malformed, tr("An array in the FBX file declares {} values but holds {}. It may be damaged, or "
-                                 "written with decimal commas.",
-                                 declaredCount, elements.size()));
-    return elements;
-}
-
-template Buffer<float> readAsciiElements(std::string_view, std::size_t);
-template Buffer<double> readAsciiElements(std::string_view, std::size_t);
-template Buffer<std::int32_t> readAsciiElements(std::string_view, std::size_t);
-template Buffer<std::int64_t> readAsciiElements(std::string_view, std::size_t);
 
 } // namespace cgscene::fbx

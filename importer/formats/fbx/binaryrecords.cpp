@@ -14,15 +14,15 @@ class BinaryReader {
 public:
     explicit BinaryReader(std::string_view file) : m_file(file) {}
 
-    Record read() {
+    Records read() {
         if (!takeBytes(versionOffset).ends_with(std::string_view("\0\x1a\0", 3)))
             fail(Code::Malformed, tr("The binary FBX file was altered as if it were text. Get a fresh copy."));
         m_wide = take<std::uint32_t>() >= 7500;
-        Record root;
         // The sections end with a null record, so a file that is cut between two of them is noticed too.
         for (Record section; readRecord(section, m_file.size(), 0); section = {})
-            root.children.push_back(std::move(section));
-        return root;
+            m_records.children.add(section);
+        m_records.root.children = m_records.children.close(0);
+        return std::move(m_records);
     }
 
 private:
@@ -102,11 +102,13 @@ private:
             failTruncated();
         if (end > limit || end < m_position || valueCount > end - m_position || depth > deepestRecord)
             failDamaged();
-        record.values.reserve(std::min<std::size_t>(valueCount, 8));
-        while (record.values.size() < valueCount)
-            record.values.push_back(takeValue());
+        for (std::uint64_t i = 0; i < valueCount; ++i)
+            m_records.values.add(takeValue());
+        record.values = m_records.values.close(0);
+        const std::size_t begun = m_records.children.open();
         for (Record child; m_position < end && readRecord(child, end, depth + 1); child = {})
-            record.children.push_back(std::move(child));
+            m_records.children.add(child);
+        record.children = m_records.children.close(begun);
         if (m_position != end)
             failDamaged();
         return true;
@@ -115,6 +117,7 @@ private:
     std::string_view m_file;
     std::size_t m_position = 0;
     bool m_wide = false;
+    Records m_records;
 };
 
 } // namespace
@@ -123,7 +126,7 @@ bool isBinary(std::string_view file) {
     return file.starts_with(signature);
 }
 
-Record readBinaryRecords(std::string_view file) {
+Records readBinaryRecords(std::string_view file) {
     return BinaryReader(file).read();
 }
 

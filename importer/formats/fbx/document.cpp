@@ -21,7 +21,7 @@ const Record* findProperty(const Record* table, std::string_view name) {
 
 /// Throws unless the property holds that many numbers. With decimal commas it would seem to hold more.
 void checkNumbers(const Record& property, std::size_t least, std::size_t most) {
-    const auto values = std::span(property.values).subspan(Properties::firstValue);
+    const auto values = property.values.subspan(Properties::firstValue);
     const auto isNumber = [](const Value& value) { return value.kind <= Value::Kind::Real; };
     // An animatable property may end with its least and greatest value.
     const bool hasLimits = least == 1 && values.size() == 3;
@@ -134,7 +134,7 @@ std::string_view Properties::text(std::string_view name) const {
 }
 
 std::span<const Record> Properties::own() const {
-    return m_own ? std::span(m_own->children) : std::span<const Record>();
+    return m_own ? m_own->children : std::span<const Record>();
 }
 
 std::vector<const Object*> Object::sourcesOf(std::string_view sourceType, std::string_view sourceSubtype) const {
@@ -164,13 +164,13 @@ std::string textOf(const Value& value) {
 Document::Document(const Bytes& file, Diagnostics& diagnostics)
     : m_file(isBinary(viewOf(file)) ? file : decodeText(file)) {
     const std::string_view bytes = viewOf(m_file);
-    m_root = isBinary(bytes) ? readBinaryRecords(bytes) : readAsciiRecords(bytes);
-    m_version = m_root.child("FBXHeaderExtension").child("FBXVersion").value().integer;
+    m_records = isBinary(bytes) ? readBinaryRecords(bytes) : readAsciiRecords(bytes);
+    m_version = m_records.root.child("FBXHeaderExtension").child("FBXVersion").value().integer;
     if (m_version > 0 && m_version < 7000)
         fail(Code::UnsupportedFormat, tr("This is FBX {}.{}, from before 2011. Export it again as FBX 7.",
                                          m_version / 1000, m_version % 1000 / 100));
     for (const char* section : {"Objects", "Connections"}) {
-        if (!m_root.child(section))
+        if (!m_records.root.child(section))
             fail(Code::Truncated, tr("The FBX file has no {} section. It may have been copied incompletely.", section));
     }
     readObjects();
@@ -178,20 +178,20 @@ Document::Document(const Bytes& file, Diagnostics& diagnostics)
 }
 
 std::string_view Document::creator() const {
-    return m_root.child("FBXHeaderExtension").child("Creator").value().bytes;
+    return m_records.root.child("FBXHeaderExtension").child("Creator").value().bytes;
 }
 
 Properties Document::settings() const {
-    const Record& table = m_root.child("GlobalSettings").child("Properties70");
+    const Record& table = m_records.root.child("GlobalSettings").child("Properties70");
     return {table, table};
 }
 
 void Document::readObjects() {
     std::map<std::string_view, const Record*> defaults;
-    for (const Record& definition : m_root.child("Definitions").children)
+    for (const Record& definition : m_records.root.child("Definitions").children)
         defaults[definition.value().bytes] = &definition.child("PropertyTemplate").child("Properties70");
 
-    const std::vector<Record>& records = m_root.child("Objects").children;
+    const std::span<const Record> records = m_records.root.child("Objects").children;
     m_objects.reserve(records.size());
     for (const Record& record : records) {
         const Record& own = record.child("Properties70");
@@ -224,7 +224,7 @@ void Document::connect(Diagnostics& diagnostics) {
 
     std::vector<Link> links;
     std::vector<Dangling> dangling;
-    for (const Record& connection : m_root.child("Connections").children) {
+    for (const Record& connection : m_records.root.child("Connections").children) {
         const bool toProperty = connection.value().bytes == "OP";
         if (!toProperty && connection.value().bytes != "OO")
             continue;

@@ -79,7 +79,7 @@ private:
     void connect(Diagnostics& diagnostics);
 
     Bytes m_file;
-    Record m_root;
+    Records m_records;
     int m_version = 0;
     std::vector<Object> m_objects;
     std::vector<const Object*> m_models;

@@ -1,8 +1,8 @@
 #include "records.h"
 
+#include "formats/inflate.h"
+#include "formats/numberlist.h"
 #include "scene/diagnostic.h"
-
-#include <libdeflate.h>
 
 #include <algorithm>
 #include <cstring>
@@ -10,16 +10,8 @@
 namespace cgscene::fbx {
 namespace {
 
-/// No deflate stream expands by more.
-constexpr std::size_t bestCompression = 1032;
-
-void inflate(std::string_view packed, void* unpacked, std::size_t size) {
-    const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> decompressor(
-        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-    if (!decompressor)
-        throw std::bad_alloc();
-    if (libdeflate_zlib_decompress(decompressor.get(), packed.data(), packed.size(), unpacked, size, nullptr) !=
-        LIBDEFLATE_SUCCESS)
+void inflateArray(std::string_view packed, void* unpacked, std::size_t size) {
+    if (!inflate(packed, Framing::Zlib, {static_cast<char*>(unpacked), size}))
         fail(Code::Malformed, tr("A compressed array in the FBX file is damaged."));
 }
 
@@ -30,20 +22,36 @@ Buffer<T> unpack(const Value& array) {
         fail(Code::Malformed, tr("An array in the FBX file declares {} values but holds fewer.", array.count));
     if (size == 0)
         return {};
-    Buffer<Stored> stored(array.count);
-    if (array.compressed)
-        inflate(array.bytes, stored.data(), size);
-    else
-        std::memcpy(stored.data(), array.bytes.data(), size);
-    if constexpr (std::is_same_v<T, Stored>) {
-        return stored;
-    } else if constexpr (std::is_integral_v<T> && !std::is_integral_v<Stored>) {
+    if (std::is_integral_v<T> && !std::is_integral_v<Stored>)
         fail(Code::Malformed, tr("An array in the FBX file holds fractions where whole numbers belong."));
-    } else {
-        Buffer<T> converted(stored.size());
-        std::ranges::transform(stored, converted.begin(), [](Stored number) { return T(number); });
-        return converted;
+    Buffer<T> elements(array.count);
+    if (std::is_same_v<T, Stored> && array.compressed) {
+        inflateArray(array.bytes, elements.data(), size);
+        return elements;
     }
+    Buffer<char> inflated(array.compressed ? size : 0);
+    if (array.compressed)
+        inflateArray(array.bytes, inflated.data(), size);
+    const char* stored = array.compressed ? inflated.data() : array.bytes.data();
+    for (std::size_t i = 0; i < elements.size(); ++i) {
+        Stored number;
+        std::memcpy(&number, stored + i * sizeof number, sizeof number);
+        elements[i] = T(number);
+    }
+    return elements;
+}
+
+/// From a body such as "a: 1,2,3".
+template <class T>
+Buffer<T> parse(const Value& array) {
+    NumberList<T> list = readNumberList<T>(array.bytes.substr(array.bytes.find(':') + 1));
+    if (!list.fault.empty())
+        fail(Code::BadNumber, tr("An array in the FBX file holds \"{}\" where a number belongs.", list.fault));
+    if (list.numbers.size() != array.count)
+        fail(Code::Malformed, tr("An array in the FBX file declares {} values but holds {}. It may be damaged, or "
+                                 "written with decimal commas.",
+                                 array.count, list.numbers.size()));
+    return std::move(list.numbers);
 }
 
 } // namespace
@@ -62,7 +70,7 @@ Buffer<T> Value::elements() const {
     case 'l':
         return unpack<T, std::int64_t>(*this);
     case 0:
-        return readAsciiElements<T>(bytes, count);
+        return parse<T>(*this);
     default:
         return unpack<T, std::uint8_t>(*this);
     }

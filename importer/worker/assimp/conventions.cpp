@@ -4,7 +4,7 @@
 #include "scene/capacity.h"
 #include "scene/hierarchy.h"
 #include "worker/common/archive.h"
-#include "worker/common/geometry.h"
+#include "worker/common/smoothing.h"
 #include "worker/common/xml.h"
 
 #include <assimp/postprocess.h>
@@ -73,7 +73,7 @@ void readAmfHeader(Conventions& conventions, const std::string& fileName) {
         if (!archive.entries().empty())
             conventions.content = archive.read(archive.entries().begin()->first);
     }
-    const auto document = parseXml(conventions.content, fileName);
+    const auto document = parseXml(toBytes(std::string(viewOf(conventions.content))), fileName);
     static const std::map<std::string, double> units = {
         {"inch", 0.0254}, {"feet", 0.3048}, {"meter", 1}, {"meters", 1}, {"micron", 1e-6}};
     const auto unit = units.find(lowerCase(attributeOf(document->document_element(), "unit")));

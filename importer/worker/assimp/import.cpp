@@ -1,6 +1,6 @@
 #include "import.h"
 
-#include "scene/parallel.h"
+#include "worker/common/geometry.h"
 
 #include <assimp/DefaultLogger.hpp>
 #include <assimp/IOSystem.hpp>
@@ -11,7 +11,6 @@
 #include <assimp/scene.h>
 
 #include <algorithm>
-#include <atomic>
 #include <set>
 
 namespace cgscene::worker {
@@ -138,7 +137,7 @@ Attempt runAssimp(const std::string& name, const Bytes& content, unsigned steps,
 
 void decodeBatch(Job& job, const Catalogue& catalogue, int begin, int end) {
     const Attempt attempt =
-        runAssimp("shapes." + catalogue.extension, toBytes(catalogue.write(begin, end)), catalogue.steps, nullptr);
+        runAssimp("shapes." + catalogue.extension, toBytes(catalogue.write(begin, end)), 0, nullptr);
     if (end - begin > 1 && (!attempt.scene || !attempt.complaints.empty())) {
         // Assimp does not say which shape it means.
         for (int shape = begin; shape < end; ++shape)
@@ -152,11 +151,8 @@ void decodeBatch(Job& job, const Catalogue& catalogue, int begin, int end) {
 
     const aiScene& scene = *attempt.scene;
     for (const aiNode* node : std::span(scene.mRootNode->mChildren, scene.mRootNode->mNumChildren)) {
-        std::vector<const aiMesh*> meshes;
-        for (const unsigned mesh : std::span(node->mMeshes, node->mNumMeshes))
-            meshes.push_back(scene.mMeshes[mesh]);
-        if (const int shape = std::atoi(node->mName.C_Str()); shape >= begin && shape < end && !meshes.empty())
-            catalogue.take(shape, scene, meshes);
+        if (const int shape = std::atoi(node->mName.C_Str()); shape >= begin && shape < end && node->mNumMeshes > 0)
+            catalogue.take(shape, *scene.mMeshes[node->mMeshes[0]]);
     }
 }
 
@@ -177,31 +173,10 @@ AiScenePtr importWithAssimp(Job& job, const Bytes& content, unsigned steps) {
 
 void decodeCatalogue(Job& job, const Catalogue& catalogue) {
     // Small batches also keep down what is quadratic in Assimp.
-    constexpr std::size_t mostBytes = std::size_t(1) << 20;
-    constexpr int mostShapes = 128;
-    std::vector<int> starts;
-    std::size_t bytes = 0;
-    for (int shape = 0; shape < std::ssize(catalogue.sizes); bytes += catalogue.sizes[shape++]) {
-        if (starts.empty() || bytes > mostBytes || shape - starts.back() == mostShapes) {
-            starts.push_back(shape);
-            bytes = 0;
-        }
-    }
-    const std::size_t batchCount = starts.size();
-    starts.push_back(catalogue.sizes.size());
-    std::atomic<int> done = 0;
-    parallelFor(batchCount, 1, [&](std::size_t first, std::size_t last) {
-        for (std::size_t batch = first; batch < last; ++batch) {
-            decodeBatch(job, catalogue, starts[batch], starts[batch + 1]);
-            job.progress.reach(0.1 + 0.8 * ++done / batchCount);
-        }
+    constexpr int batchSize = 64;
+    forEachShape(job, (catalogue.size + batchSize - 1) / batchSize, [&](int batch) {
+        decodeBatch(job, catalogue, batch * batchSize, std::min(catalogue.size, (batch + 1) * batchSize));
     });
-}
-
-int materialNumber(const aiScene& scene, const aiMesh& mesh) {
-    return mesh.mMaterialIndex < scene.mNumMaterials
-               ? std::atoi(scene.mMaterials[mesh.mMaterialIndex]->GetName().C_Str())
-               : 0;
 }
 
 } // namespace cgscene::worker

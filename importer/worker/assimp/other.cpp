@@ -162,8 +162,7 @@ private:
             bindings[i].jointCount = skin.joints.size();
             for (const Primitive& primitive :
                  primitivesOf(mesh, m_materials.materialFor(mesh.mMaterialIndex), bindings[i]))
-                data.primitives.push_back(
-                    compacted(m_conventions.isBlend ? mendedBlendPrimitive(primitive) : primitive));
+                data.primitives.push_back(m_conventions.isBlend ? mendedBlendPrimitive(primitive) : primitive);
             for (std::size_t target = data.targetNames.size(); target < mesh.mNumAnimMeshes; ++target)
                 data.targetNames.push_back(validUtf8(mesh.mAnimMeshes[target]->mName.C_Str()));
         }

@@ -34,7 +34,7 @@ std::optional<Light> lightOf(const Document& document, Element element) {
     light.kind = nameOf(source) == "directional" ? Light::Kind::Directional
                  : nameOf(source) == "spot"      ? Light::Kind::Spot
                                                  : Light::Kind::Point;
-    if (const std::vector<double> rgb = worker::numbersIn(source.child_value("color"), source); rgb.size() >= 3)
+    if (const Buffer<double> rgb = worker::numbersIn(source.child_value("color"), source); rgb.size() >= 3)
         light.color = {rgb[0], rgb[1], rgb[2]};
     light.intensity = textOr(worker::firstDescendant(element, "intensity"), 1.0);
     if (light.kind == Light::Kind::Spot)

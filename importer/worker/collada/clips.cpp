@@ -13,10 +13,10 @@ using worker::Key;
 
 /// A curve for each number that the sampler gives.
 std::vector<Curve> curvesOf(const Document& document, Element sampler, double start) {
-    const std::vector<double> times = numbersOfSource(document.input(sampler, "INPUT"));
-    const std::vector<double> values = numbersOfSource(document.input(sampler, "OUTPUT"));
-    const std::vector<double> arriving = numbersOfSource(document.input(sampler, "IN_TANGENT"));
-    const std::vector<double> leaving = numbersOfSource(document.input(sampler, "OUT_TANGENT"));
+    const Buffer<double> times = numbersOfSource(document.input(sampler, "INPUT"));
+    const Buffer<double> values = numbersOfSource(document.input(sampler, "OUTPUT"));
+    const Buffer<double> arriving = numbersOfSource(document.input(sampler, "IN_TANGENT"));
+    const Buffer<double> leaving = numbersOfSource(document.input(sampler, "OUT_TANGENT"));
     const std::vector<std::string_view> shapes = namesOfSource(document.input(sampler, "INTERPOLATION"));
     if (times.empty())
         return {};
@@ -28,6 +28,7 @@ std::vector<Curve> curvesOf(const Document& document, Element sampler, double st
     std::vector<Curve> curves;
     for (std::size_t member = 0; member < width; ++member) {
         std::vector<Key> keys;
+        keys.reserve(times.size());
         for (std::size_t i = 0; i < times.size(); ++i) {
             const std::size_t at = i * width + member, next = at + width;
             Key& key = keys.emplace_back(Key{.time = float(times[i] - start), .value = values[at]});
@@ -74,9 +75,8 @@ public:
     void addChannelsBelow(Element owner) {
         for (const Element channel : worker::descendants(owner, "channel")) {
             const Target target(attributeOf(channel, "target"));
-            const std::vector<Curve> curves =
-                curvesOf(m_document, m_document.find("sampler", attributeOf(channel, "source")), m_start);
-            if (!curves.empty() && !driveStep(target, curves) && !driveWeights(target, curves))
+            const Element sampler = m_document.find("sampler", attributeOf(channel, "source"));
+            if (sampler && !driveStep(target, sampler) && !driveWeights(target, sampler))
                 m_job.note(Code::IgnoredData,
                            tr("Animation of \"{}\" is left out.", target.sid.empty() ? target.id : target.sid));
         }
@@ -84,21 +84,14 @@ public:
 
     std::vector<Channel> sample(const Scene& scene, const std::map<Element, int>& nodes,
                                 const std::multimap<Element, int>& morphs) {
-        std::vector<Channel> channels;
-        for (auto& [element, driven] : m_nodes) {
-            const int node = nodes.at(element);
-            const auto transformAt = [&, &driven = driven](double time) {
-                for (const Drive& drive : driven.drives)
-                    driven.steps[drive.step].numbers[drive.number] = drive.curve.at(time);
-                return decompose(Affine(matrixOf(driven.steps)));
-            };
-            std::ranges::move(worker::sampleTransform(node, withinClip(driven.times), transformAt),
-                              std::back_inserter(channels));
-        }
+        const std::vector<std::pair<Element, std::vector<Drive>>> driven(m_drives.begin(), m_drives.end());
+        std::vector<Channel> channels = worker::channelsOfAll(driven.size(), [&](std::size_t i) {
+            return sampleNode(nodes.at(driven[i].first), stepsOf(m_document, driven[i].first), driven[i].second);
+        });
         for (const auto& [morph, node] : morphs) {
             std::vector<float> times;
             for (const Curve& curve : m_weights[morph])
-                curve.appendTimes(times, worker::anyChange);
+                curve.addTimes(times, worker::anyChange);
             const std::vector<float>& defaults = scene.meshes[scene.meshIndices[node]]->data().weights;
             channels.push_back(worker::sampleWeights(node, withinClip(times), m_weights[morph], defaults));
         }
@@ -107,39 +100,52 @@ public:
     }
 
 private:
+    /// A sampler that gives numbers of one of a node's steps.
     struct Drive {
-        std::size_t step, number;
-        Curve curve;
-    };
-    struct Driven {
-        std::vector<Step> steps;
-        std::vector<Drive> drives;
-        std::vector<float> times;
+        std::size_t step, firstNumber;
+        Element sampler;
     };
 
-    bool driveStep(const Target& target, const std::vector<Curve>& curves) {
+    bool driveStep(const Target& target, Element sampler) {
         const Element node = m_document.find("node", target.id);
         const std::vector<Step> steps = stepsOf(m_document, node);
         const auto step =
             std::ranges::find(steps, target.sid, [](const Step& s) { return attributeOf(s.element, "sid"); });
         if (step == steps.end() || target.firstNumber >= step->count)
             return false;
-        Driven& driven = m_nodes.try_emplace(node, Driven{steps}).first->second;
-        for (std::size_t i = 0, number = target.firstNumber; i < curves.size() && number < step->count; ++i, ++number) {
-            const bool isAngle = nameOf(step->element) == "rotate" && number == 3;
-            curves[i].appendTimes(driven.times, isAngle ? worker::mostDegrees : worker::anyChange);
-            if (!curves[i].empty())
-                driven.drives.push_back({std::size_t(step - steps.begin()), number, curves[i]});
-        }
+        m_drives[node].push_back({std::size_t(step - steps.begin()), target.firstNumber, sampler});
         return true;
     }
 
-    bool driveWeights(const Target& target, const std::vector<Curve>& curves) {
+    std::vector<Channel> sampleNode(int node, std::vector<Step> steps, const std::vector<Drive>& drives) const {
+        std::vector<std::pair<double*, Curve>> numbers;
+        std::vector<float> times;
+        for (const Drive& drive : drives) {
+            Step& step = steps[drive.step];
+            std::size_t number = drive.firstNumber;
+            for (Curve& curve : curvesOf(m_document, drive.sampler, m_start)) {
+                if (number < step.count && !curve.empty()) {
+                    const bool isAngle = nameOf(step.element) == "rotate" && number == 3;
+                    curve.addTimes(times, isAngle ? worker::mostDegrees : worker::anyChange);
+                    numbers.emplace_back(&step.numbers[number], std::move(curve));
+                }
+                ++number;
+            }
+        }
+        return worker::sampleTransform(node, withinClip(std::move(times)), [&](double time) {
+            for (const auto& [number, curve] : numbers)
+                *number = curve.at(time);
+            return decompose(Affine(matrixOf(steps)));
+        });
+    }
+
+    bool driveWeights(const Target& target, Element sampler) {
         const Element source = m_document.find("source", target.id);
         const Element morph = source ? source.parent() : m_document.find("controller", target.id).child("morph");
         const std::size_t count = namesOfSource(m_document.input(morph.child("targets"), "MORPH_TARGET")).size();
         if (target.firstNumber >= count)
             return false;
+        const std::vector<Curve> curves = curvesOf(m_document, sampler, m_start);
         m_weights[morph].resize(count);
         std::copy_n(curves.begin(), std::min(curves.size(), count - target.firstNumber),
                     &m_weights[morph][target.firstNumber]);
@@ -155,7 +161,7 @@ private:
     const Document& m_document;
     worker::Job& m_job;
     double m_start, m_length;
-    std::map<Element, Driven> m_nodes;
+    std::map<Element, std::vector<Drive>> m_drives; ///< By node.
     std::map<Element, std::vector<Curve>> m_weights;
 };
 

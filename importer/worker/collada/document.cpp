@@ -7,15 +7,11 @@
 namespace cgscene::collada {
 namespace {
 
-std::string keyOf(std::string_view kind, std::string_view url) {
-    return std::string(kind) + '#' + std::string(url.substr(url.starts_with('#')));
-}
-
 /// Exporters that follow the system's locale write "1,5 0,25". COLLADA separates numbers with spaces alone.
 bool mendDecimalCommas(std::string_view text) {
     if (text.find(',') == std::string_view::npos || text.find_first_not_of("0123456789,+-eE \t\r\n") != text.npos)
         return false;
-    // pugixml parses in place, in a buffer of its own.
+    // The document lies in bytes that are its own to change.
     std::ranges::replace(std::span(const_cast<char*>(text.data()), text.size()), ',', '.');
     return true;
 }
@@ -31,7 +27,7 @@ Document::Document(worker::Job& job) {
         if (element.type() == pugi::node_pcdata)
             hadCommas |= mendDecimalCommas(element.value());
         else if (element.attribute("id"))
-            m_byKindAndId.emplace(keyOf(nameOf(element), attributeOf(element, "id")), element);
+            m_byKindAndId.emplace(Key(nameOf(element), attributeOf(element, "id")), element);
     }
     for (const Element controller : root().child("library_controllers").children()) {
         if (const Element morph = controller.child("morph"); morph && authoringTool().starts_with("Blender"))
@@ -57,16 +53,22 @@ Bytes Document::unpack(const worker::Job& job) {
 }
 
 Element Document::find(std::string_view kind, std::string_view url) const {
-    const auto found = m_byKindAndId.find(keyOf(kind, url));
+    const auto found = m_byKindAndId.find({kind, url.substr(url.starts_with('#'))});
     return found == m_byKindAndId.end() ? Element() : found->second;
 }
 
-Element Document::input(Element owner, std::string_view semantic) const {
-    for (const Element input : owner.children("input")) {
-        if (attributeOf(input, "semantic") == semantic)
-            return find("source", attributeOf(input, "source"));
-    }
-    return {};
+Element Document::sourceOf(Element input) const {
+    const std::string_view url = attributeOf(input, "source");
+    const Element source = input ? find("source", url) : Element(), owner = input.parent().parent();
+    if (!source || source.parent() == owner)
+        return source;
+    // Some programs use the same ids in every mesh.
+    const Element own = owner.find_child_by_attribute("source", "id", source.attribute("id").value());
+    return own ? own : source;
+}
+
+Element Document::input(Element owner, const char* semantic) const {
+    return sourceOf(owner.find_child_by_attribute("input", "semantic", semantic));
 }
 
 Element Document::impliedMorph(Element geometry) const {
@@ -88,17 +90,17 @@ Bytes Document::packedFile(std::string_view reference) const {
     return m_archive ? m_archive->read((m_folderInArchive / reference).string()) : Bytes();
 }
 
-std::vector<double> numbersOfSource(Element source) {
+Buffer<double> numbersOfSource(Element source) {
     return worker::numbersIn(source.child_value("float_array"), source);
 }
 
 std::vector<std::string_view> namesOfSource(Element source) {
     const std::string_view text = source.child_value(source.child("Name_array") ? "Name_array" : "IDREF_array");
-    constexpr std::string_view blanks = " \t\r\n";
+    const auto isBlank = [](char c) { return static_cast<unsigned char>(c) <= ' '; };
     std::vector<std::string_view> names;
-    for (std::size_t start = 0; (start = text.find_first_not_of(blanks, start)) != text.npos;
+    for (auto start = text.begin(); (start = std::find_if_not(start, text.end(), isBlank)) != text.end();
          start += names.back().size())
-        names.push_back(text.substr(start, text.find_first_of(blanks, start) - start));
+        names.emplace_back(start, std::find_if(start, text.end(), isBlank));
     return names;
 }
 

@@ -22,8 +22,10 @@ public:
     /// The element of a kind that "#id" or "id" refers to; null if there is none. Some programs give one id to
     /// elements of several kinds.
     Element find(std::string_view kind, std::string_view url) const;
+    /// Null if it is not in the file.
+    Element sourceOf(Element input) const;
     /// The source of the <input> with that semantic.
-    Element input(Element owner, std::string_view semantic) const;
+    Element input(Element owner, const char* semantic) const;
     /// The <morph> of a geometry, for Blender's files, where nothing instantiates it. Null if there is none.
     Element impliedMorph(Element geometry) const;
     /// Its name, else its id.
@@ -33,16 +35,21 @@ public:
     Bytes packedFile(std::string_view reference) const;
 
 private:
+    using Key = std::pair<std::string_view, std::string_view>;
+    struct HashOfId {
+        std::size_t operator()(const Key& key) const { return std::hash<std::string_view>()(key.second); }
+    };
+
     Bytes unpack(const worker::Job& job);
 
     std::optional<worker::Archive> m_archive;
     Path m_folderInArchive;
-    std::unique_ptr<pugi::xml_document> m_xml;
-    std::unordered_map<std::string, Element> m_byKindAndId;
+    worker::XmlPtr m_xml;
+    std::unordered_map<Key, Element, HashOfId> m_byKindAndId;
     std::map<Element, Element> m_impliedMorphs;
 };
 
-std::vector<double> numbersOfSource(Element source);
+Buffer<double> numbersOfSource(Element source);
 std::vector<std::string_view> namesOfSource(Element source);
 
 } // namespace cgscene::collada

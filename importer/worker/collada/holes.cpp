@@ -1,16 +1,12 @@
 #include "holes.h"
 
+#include <glm/geometric.hpp>
+
 #include <algorithm>
+#include <tuple>
 
 namespace cgscene::collada {
 namespace {
-
-struct Corner {
-    glm::dvec3 position;
-    std::string indices; ///< One for each input, as text.
-};
-
-using Ring = std::vector<Corner>;
 
 glm::dvec3 normalOf(const Ring& ring) {
     glm::dvec3 sum(0);
@@ -28,7 +24,7 @@ void joinNearestHole(Ring& outline, std::vector<Ring>& holes) {
                 const glm::dvec3 cut = holes[hole][inner].position - outline[outer].position;
                 // Corners at the ends of earlier cuts stand twice, and only one of the two faces this hole.
                 if (glm::dot(cut, cut) < std::get<0>(best) &&
-                    std::ranges::count(outline, outline[outer].position, &Corner::position) == 1)
+                    std::ranges::count(outline, outline[outer].position, &RingCorner::position) == 1)
                     best = {glm::dot(cut, cut), hole, inner, outer};
             }
         }
@@ -44,48 +40,15 @@ void joinNearestHole(Ring& outline, std::vector<Ring>& holes) {
 
 } // namespace
 
-void bridgeHoles(Element polygons, Element positions) {
-    const std::vector<double> coordinates = numbersOfSource(positions);
-    std::size_t stride = 1;
-    for (const Element input : polygons.children("input"))
-        stride = std::max<std::size_t>(stride, input.attribute("offset").as_uint() + std::size_t(1));
-    const std::size_t offset =
-        polygons.find_child_by_attribute("input", "semantic", "VERTEX").attribute("offset").as_uint();
-    const auto ringOf = [&](Element list) {
-        const std::vector<double> indices = worker::numbersIn(list.child_value(), list);
-        Ring ring;
-        for (std::size_t first = 0; first + stride <= indices.size(); first += stride) {
-            const double point = indices[first + offset];
-            if (!(point >= 0 && 3 * point + 2 < coordinates.size()))
-                fail(Code::BadMesh,
-                     tr("A polygon uses vertex {}, which \"{}\" does not have.", point, attributeOf(positions, "id")));
-            const double* xyz = &coordinates[3 * std::size_t(point)];
-            ring.push_back({{xyz[0], xyz[1], xyz[2]}});
-            for (std::size_t i = 0; i < stride; ++i)
-                ring.back().indices += fmt::format("{:.0f} ", indices[first + i]);
-        }
-        return ring;
-    };
-
-    for (Element holed = polygons.child("ph"), next; holed; holed = next) {
-        next = holed.next_sibling("ph");
-        Ring outline = ringOf(holed.child("p"));
-        std::vector<Ring> holes;
-        for (const Element list : holed.children("h")) {
-            Ring hole = ringOf(list);
-            if (glm::dot(normalOf(hole), normalOf(outline)) > 0)
-                std::ranges::reverse(hole);
-            if (hole.size() >= 3 && outline.size() >= 3)
-                holes.push_back(std::move(hole));
-        }
-        while (!holes.empty())
-            joinNearestHole(outline, holes);
-        std::string text;
-        for (const Corner& corner : outline)
-            text += corner.indices;
-        polygons.insert_child_before("p", holed).text() = text.c_str();
-        polygons.remove_child(holed);
+Ring bridged(Ring outline, std::vector<Ring> holes) {
+    std::erase_if(holes, [&](const Ring& hole) { return hole.size() < 3 || outline.size() < 3; });
+    for (Ring& hole : holes) {
+        if (glm::dot(normalOf(hole), normalOf(outline)) > 0)
+            std::ranges::reverse(hole);
     }
+    while (!holes.empty())
+        joinNearestHole(outline, holes);
+    return outline;
 }
 
 } // namespace cgscene::collada

@@ -1,10 +1,19 @@
 #pragma once
 
-#include "document.h"
+#include <glm/vec3.hpp>
+
+#include <vector>
 
 namespace cgscene::collada {
 
-/// Replaces each <ph> of a <polygons> with a <p> that is cut through to its holes. `positions` is their <source>.
-void bridgeHoles(Element polygons, Element positions);
+struct RingCorner {
+    glm::dvec3 position;
+    std::size_t number;
+};
+
+using Ring = std::vector<RingCorner>;
+
+/// One outline that is cut through to each of the holes, which may run either way round.
+Ring bridged(Ring outline, std::vector<Ring> holes);
 
 } // namespace cgscene::collada

@@ -10,8 +10,8 @@ using worker::firstDescendant;
 
 class Materials::Converter {
 public:
-    Converter(Materials& owner, Element material, Element binding, std::span<const int> uvSets)
-        : m_owner(owner), m_document(owner.m_document), m_binding(binding), m_uvSets(uvSets),
+    Converter(Materials& owner, Element material, const UvSets& uvSets)
+        : m_owner(owner), m_document(owner.m_document), m_uvSets(uvSets),
           m_effect(m_document.find("effect", attributeOf(material.child("instance_effect"), "url"))) {
         const Element technique = m_effect.child("profile_COMMON").child("technique");
         for (const char* kind : {"phong", "blinn", "lambert", "constant"})
@@ -57,7 +57,7 @@ private:
         const Element color = holder.child("param")
                                   ? parameter(attributeOf(holder.child("param"), "ref")).child("float4")
                                   : holder.child("color");
-        const std::vector<double> numbers = worker::numbersIn(color.child_value(), color);
+        const Buffer<double> numbers = worker::numbersIn(color.child_value(), color);
         if (numbers.size() < 3)
             return otherwise;
         const glm::vec4 given(numbers[0], numbers[1], numbers[2], numbers.size() > 3 ? numbers[3] : 1);
@@ -127,10 +127,8 @@ private:
             return mode == "MIRROR" ? Wrap::Mirror : mode == "CLAMP" || mode == "BORDER" ? Wrap::Clamp : Wrap::Repeat;
         };
         Texture texture{.wrapU = wrapOf(sampler.child_value("wrap_s")), .wrapV = wrapOf(sampler.child_value("wrap_t"))};
-        const Element input =
-            m_binding.find_child_by_attribute("bind_vertex_input", "semantic", source.attribute("texcoord").value());
-        const auto set = std::ranges::find(m_uvSets, input.attribute("input_set").as_int(-1));
-        texture.uvSet = set == m_uvSets.end() ? 0 : std::min<int>(set - m_uvSets.begin(), 7);
+        const auto set = m_uvSets.find(attributeOf(source, "texcoord"));
+        texture.uvSet = set == m_uvSets.end() ? 0 : set->second;
         // Maya's extension, which other exporters write too.
         const auto number = [&](const char* name, double otherwise) {
             return textOr(firstDescendant(source, name), otherwise);
@@ -151,15 +149,21 @@ private:
 
     Materials& m_owner;
     const Document& m_document;
-    Element m_binding;
-    std::span<const int> m_uvSets;
+    const UvSets& m_uvSets;
     Element m_effect;
     Element m_shading;
 };
 
-int Materials::materialFor(Element instance, const std::string& symbol, std::span<const int> uvSets) {
-    const Element bindings = instance.child("bind_material").child("technique_common");
-    const Element binding = bindings.find_child_by_attribute("instance_material", "symbol", symbol.c_str());
+Materials::Bindings Materials::bindingsOf(Element instance) {
+    Bindings bindings;
+    for (const Element binding :
+         instance.child("bind_material").child("technique_common").children("instance_material"))
+        bindings.emplace(attributeOf(binding, "symbol"), binding);
+    return bindings;
+}
+
+int Materials::materialFor(const Bindings& bindings, std::string_view symbol, std::span<const int> uvSets) {
+    const Element binding = bindings.contains(symbol) ? bindings.at(symbol) : Element();
     // Some programs bind nothing, and use the material's id as its symbol.
     const Element source = m_document.find("material", binding ? attributeOf(binding, "target") : symbol);
     if (!source || (symbol.empty() && !binding)) {
@@ -168,9 +172,15 @@ int Materials::materialFor(Element instance, const std::string& symbol, std::spa
                        tr("The material \"{}\" is not in the file.", attributeOf(binding, "target")));
         return -1;
     }
-    const auto [entry, isNew] = m_known.try_emplace(source);
+    UvSets sets;
+    for (const Element input : binding.children("bind_vertex_input")) {
+        const auto set = std::ranges::find(uvSets, input.attribute("input_set").as_int(-1));
+        if (set != uvSets.end() && set != uvSets.begin())
+            sets.emplace(attributeOf(input, "semantic"), set - uvSets.begin());
+    }
+    const auto [entry, isNew] = m_known.try_emplace({source, sets});
     if (isNew) {
-        Material material = Converter(*this, source, binding, uvSets).convert();
+        Material material = Converter(*this, source, sets).convert();
         material.name = m_document.shownName(source);
         entry->second = m_looks.addMaterial(std::move(material));
     }

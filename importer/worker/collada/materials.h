@@ -11,17 +11,22 @@ public:
     Materials(const Document& document, Scene& scene, worker::Job& job)
         : m_document(document), m_job(job), m_looks(scene, job) {}
 
-    /// For a primitive's material symbol, as an <instance_geometry> or <instance_controller> binds it. `uvSets` are the
-    /// `set` numbers of the primitive's texture coordinates. -1 if it has none.
-    int materialFor(Element instance, const std::string& symbol, std::span<const int> uvSets);
+    /// The <instance_material> elements of an <instance_geometry> or <instance_controller>, by their symbols.
+    using Bindings = std::map<std::string_view, Element>;
+    static Bindings bindingsOf(Element instance);
+
+    /// For a primitive's material symbol. `uvSets` are the `set` numbers of its texture coordinates. -1 if it has none.
+    int materialFor(const Bindings& bindings, std::string_view symbol, std::span<const int> uvSets);
 
 private:
     class Converter;
+    /// The sets that an effect's names for texture coordinates stand for, where that is not the first.
+    using UvSets = std::map<std::string_view, int>;
 
     const Document& m_document;
     worker::Job& m_job;
     worker::Looks m_looks;
-    std::map<Element, int> m_known;
+    std::map<std::pair<Element, UvSets>, int> m_known;
     std::map<Element, Image> m_images;
 };
 

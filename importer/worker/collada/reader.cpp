@@ -153,10 +153,10 @@ private:
         std::vector<int> key;
         for (const Instance& instance : instances) {
             const Shape& shape = m_shapes[instance.shape];
+            const Materials::Bindings bindings = Materials::bindingsOf(instance.element);
             key.push_back(instance.shape);
             for (const Primitive& primitive : shape.primitives) {
-                key.push_back(
-                    m_materials.materialFor(instance.element, shape.symbols[primitive.material], shape.uvSets));
+                key.push_back(m_materials.materialFor(bindings, shape.symbols[primitive.material], shape.uvSets));
                 data.primitives.emplace_back(primitive).material = key.back();
             }
         }

@@ -23,7 +23,7 @@ struct Shape {
 /// What an <instance_geometry> or <instance_controller> refers to; its geometry is null if that is not in the file.
 Shape shapeOf(const Document& document, Element instance);
 
-/// Has Assimp decode them all.
+/// Throws `bad-mesh`.
 void decodeShapes(std::vector<Shape>& shapes, const Document& document, worker::Job& job);
 
 } // namespace cgscene::collada

@@ -1,10 +1,12 @@
 #include "archive.h"
 
 #include "formats/files.h"
+#include "formats/inflate.h"
 #include "scene/capacity.h"
 #include "scene/diagnostic.h"
 
 #include <QByteArray>
+#include <libdeflate.h>
 #include <zip.h>
 
 #include <algorithm>
@@ -42,23 +44,21 @@ Bytes Archive::read(std::string_view name) const {
     if (status.size > zip_uint64_t(capacity::unpackedBytes))
         fail(Code::TooLarge,
              tr("{} in {} unpacks to more than {} GB.", name, m_fileName, capacity::unpackedBytes >> 30));
-    // Its declared size is not trusted with an allocation. Reading to the end also checks the checksum.
-    const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> packed(zip_fopen_index(m_zip.get(), entry->second, 0),
-                                                                   zip_fclose);
-    constexpr std::size_t step = std::size_t(1) << 16;
-    Buffer<char> content;
-    content.reserve(std::min<std::size_t>(status.size, 16 * m_file.size()) + step);
-    for (std::size_t size = 0;;) {
-        content.resize(size + step);
-        const zip_int64_t count = packed ? zip_fread(packed.get(), content.data() + size, step) : -1;
-        if (count < 0 || size + count > status.size)
-            fail(Code::Malformed, tr("{} in {} is damaged or encrypted.", name, m_fileName));
-        if (count == 0) {
-            std::fill_n(content.begin() + size, readPadding, '\0');
-            return Bytes(std::move(content)).slice(0, size);
-        }
-        size += count;
-    }
+    // libdeflate unpacks the usual method three times as fast as libzip does.
+    const bool isDeflated = status.comp_method == ZIP_CM_DEFLATE && status.encryption_method == ZIP_EM_NONE;
+    const auto failDamaged = [&] { fail(Code::Malformed, tr("{} in {} is damaged or encrypted.", name, m_fileName)); };
+    if (status.comp_size > m_file.size() || status.size > status.comp_size * bestCompression)
+        failDamaged();
+    const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
+        zip_fopen_index(m_zip.get(), entry->second, isDeflated ? ZIP_FL_COMPRESSED : 0), zip_fclose);
+    Buffer<char> packed(isDeflated ? status.comp_size : 0), content(status.size + readPadding);
+    std::fill_n(content.begin() + status.size, readPadding, '\0');
+    const std::span unpacked(content.data(), status.size), stored = isDeflated ? std::span(packed) : unpacked;
+    if (!file || zip_fread(file.get(), stored.data(), stored.size()) != std::ssize(stored) ||
+        (isDeflated && !inflate({packed.data(), packed.size()}, Framing::Raw, unpacked)) ||
+        libdeflate_crc32(0, unpacked.data(), unpacked.size()) != status.crc)
+        failDamaged();
+    return Bytes(std::move(content)).slice(0, status.size);
 }
 
 } // namespace cgscene::worker

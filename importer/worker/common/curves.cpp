@@ -1,5 +1,7 @@
 #include "curves.h"
 
+#include "scene/parallel.h"
+
 #include <algorithm>
 
 namespace cgscene::worker {
@@ -25,7 +27,8 @@ double bezierAt(const Key& from, const Key& to, double share) {
 }
 
 Array<float> ordered(std::vector<float> times) {
-    std::ranges::sort(times);
+    if (!std::ranges::is_sorted(times))
+        std::ranges::sort(times);
     times.erase(std::unique(times.begin(), times.end()), times.end());
     return times;
 }
@@ -69,11 +72,25 @@ bool staysAtRest(const Channel& channel, const Scene& scene) {
 
 Curve::Curve(std::vector<Key> keys) : m_keys(std::move(keys)) {
     std::erase_if(m_keys, [](const Key& key) { return !std::isfinite(key.time) || !std::isfinite(key.value); });
-    std::ranges::stable_sort(m_keys, {}, &Key::time);
+    if (!std::ranges::is_sorted(m_keys, {}, &Key::time))
+        std::ranges::stable_sort(m_keys, {}, &Key::time);
+}
+
+std::vector<Key>::const_iterator Curve::keyAfter(double time) const {
+    // Long curves are mostly baked, with a key for each frame.
+    const double first = m_keys.front().time, last = m_keys.back().time;
+    if (time >= first && time < last) {
+        const auto nearest =
+            m_keys.begin() + std::ptrdiff_t((time - first) / (last - first) * (m_keys.size() - 1) + 0.5);
+        const auto next = nearest + (nearest->time <= time);
+        if (next[-1].time <= time && time < next->time)
+            return next;
+    }
+    return std::ranges::upper_bound(m_keys, time, {}, &Key::time);
 }
 
 double Curve::at(double time) const {
-    const auto next = std::ranges::upper_bound(m_keys, time, {}, &Key::time);
+    const auto next = keyAfter(time);
     if (next == m_keys.begin())
         return next->value;
     const Key& key = next[-1];
@@ -83,7 +100,19 @@ double Curve::at(double time) const {
     return key.shape == Key::Shape::Bezier ? bezierAt(key, *next, share) : std::lerp(key.value, next->value, share);
 }
 
-void Curve::appendTimes(std::vector<float>& times, double mostChange) const {
+void Curve::addTimes(std::vector<float>& times, double mostChange) const {
+    const std::vector<float> own = sampleTimes(mostChange);
+    if (own == times)
+        return;
+    std::vector<float> all;
+    all.reserve(std::max(times.size(), own.size()) + 1);
+    std::ranges::set_union(times, own, std::back_inserter(all));
+    times = std::move(all);
+}
+
+std::vector<float> Curve::sampleTimes(double mostChange) const {
+    std::vector<float> times;
+    times.reserve(m_keys.size());
     constexpr double samplesPerSecond = 30, mostForShape = 64, mostForChange = 720;
     for (std::size_t i = 0; i < m_keys.size(); ++i) {
         const Key& key = m_keys[i];
@@ -98,11 +127,14 @@ void Curve::appendTimes(std::vector<float>& times, double mostChange) const {
             continue;
         }
         const bool bends = key.shape == Key::Shape::Bezier && (change > 0 || key.leaving.y != 0 || key.arriving.y != 0);
+        if (!bends && change <= mostChange)
+            continue;
         const int pieces = std::ceil(std::max(std::min(change / mostChange, mostForChange),
                                               bends ? std::min(span * samplesPerSecond - 0.3, mostForShape) : 0));
         for (int piece = 1; piece < pieces; ++piece)
             times.push_back(key.time + span * piece / pieces);
     }
+    return times;
 }
 
 std::vector<Channel> sampleTransform(int node, std::vector<float> times,
@@ -112,6 +144,9 @@ std::vector<Channel> sampleTransform(int node, std::vector<float> times,
     const Array<float> keys = ordered(std::move(times));
     std::vector<glm::vec3> translations, scales;
     std::vector<glm::vec4> rotations;
+    translations.reserve(keys.size());
+    rotations.reserve(keys.size());
+    scales.reserve(keys.size());
     glm::dquat previous(1, 0, 0, 0);
     for (const float time : keys) {
         const Trs parts = transformAt(time);
@@ -136,6 +171,19 @@ Channel sampleWeights(int node, std::vector<float> times, std::span<const Curve>
     }
     channel.values = std::move(values);
     return channel;
+}
+
+std::vector<Channel> channelsOfAll(std::size_t count,
+                                   const std::function<std::vector<Channel>(std::size_t)>& channelsOf) {
+    std::vector<std::vector<Channel>> each(count);
+    parallelFor(count, 4, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t item = begin; item < end; ++item)
+            each[item] = channelsOf(item);
+    });
+    std::vector<Channel> channels;
+    for (std::vector<Channel>& own : each)
+        std::ranges::move(own, std::back_inserter(channels));
+    return channels;
 }
 
 void addClip(Scene& scene, std::string name, std::vector<Channel> channels) {

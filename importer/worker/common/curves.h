@@ -27,14 +27,18 @@ public:
     bool empty() const { return m_keys.empty(); }
     /// It must not be empty.
     double at(double time) const;
-    /// Adds the times between which straight lines follow the curve closely and change by no more than `mostChange`.
-    void appendTimes(std::vector<float>& times, double mostChange) const;
+    /// Adds to ascending `times` those between which straight lines follow the curve closely and change by no more than
+    /// `mostChange`.
+    void addTimes(std::vector<float>& times, double mostChange) const;
 
 private:
+    std::vector<Key>::const_iterator keyAfter(double time) const;
+    std::vector<float> sampleTimes(double mostChange) const;
+
     std::vector<Key> m_keys;
 };
 
-/// For `appendTimes`.
+/// For `addTimes`.
 constexpr double anyChange = std::numeric_limits<double>::infinity();
 constexpr double mostDegrees = 5;
 
@@ -45,6 +49,10 @@ std::vector<Channel> sampleTransform(int node, std::vector<float> times,
 /// A curve for each morph target; an empty one leaves it at its default.
 Channel sampleWeights(int node, std::vector<float> times, std::span<const Curve> curves,
                       std::span<const float> defaults);
+
+/// The channels of so many nodes in their order, made on all cores.
+std::vector<Channel> channelsOfAll(std::size_t count,
+                                   const std::function<std::vector<Channel>(std::size_t)>& channelsOf);
 
 /// Adds a clip of sampled channels, if they have keys. Those that never leave the rest pose are left out, except for
 /// one where the clip would otherwise be shorter or empty.

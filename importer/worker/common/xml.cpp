@@ -1,17 +1,12 @@
 #include "xml.h"
 
 #include "formats/files.h"
-
-#include <fast_float/fast_float.h>
+#include "formats/numberlist.h"
 
 #include <algorithm>
 
 namespace cgscene::worker {
 namespace {
-
-bool isSeparator(char c) {
-    return static_cast<unsigned char>(c) <= ' ' || c == ',';
-}
 
 /// `<matrix> in "Table"`, after the nearest element that has a name.
 std::string placeOf(Element element) {
@@ -24,21 +19,6 @@ std::string placeOf(Element element) {
     return tr("<{}>", element.name());
 }
 
-template <class Take>
-void forEachNumber(std::string_view text, Element where, Take take) {
-    const char* end = text.data() + text.size();
-    for (const char* next = text.data(); (next = std::find_if_not(next, end, isSeparator)) != end;) {
-        double number = 0;
-        const char* digits = next + (*next == '+');
-        const char* stop = fast_float::from_chars(digits, end, number).ptr;
-        if (stop == digits || (stop != end && !isSeparator(*stop)))
-            fail(Code::BadNumber, tr("The element {} holds \"{}\" where a number belongs.", placeOf(where),
-                                     std::string_view(next, std::find_if(next, end, isSeparator)).substr(0, 24)));
-        take(number);
-        next = stop;
-    }
-}
-
 struct TextWriter : pugi::xml_writer {
     explicit TextWriter(std::string& target) : text(target) {}
     void write(const void* data, std::size_t size) override { text.append(static_cast<const char*>(data), size); }
@@ -48,18 +28,26 @@ struct TextWriter : pugi::xml_writer {
 
 } // namespace
 
-std::unique_ptr<pugi::xml_document> parseXml(const Bytes& file, std::string_view fileName) {
-    auto document = std::make_unique<pugi::xml_document>();
-    const pugi::xml_parse_result result =
-        document->load_buffer(file.data(), file.size(), pugi::parse_default | pugi::parse_trim_pcdata);
+XmlPtr parseXml(const Bytes& file, std::string_view fileName) {
+    struct Parsed {
+        Bytes text;
+        pugi::xml_document document;
+    };
+    const auto parsed = std::make_shared<Parsed>();
+    parsed->text = decodeText(file);
+    const std::string_view text = viewOf(parsed->text);
+    // Parsing overwrites some of them.
+    Buffer<std::size_t> lineEnds;
+    for (std::size_t end = text.find('\n'); end != text.npos; end = text.find('\n', end + 1))
+        lineEnds.push_back(end);
+    const pugi::xml_parse_result result = parsed->document.load_buffer_inplace(
+        const_cast<char*>(text.data()), text.size(), pugi::parse_default | pugi::parse_trim_pcdata);
     if (result)
-        return document;
+        return {parsed, &parsed->document};
     if (result.status == pugi::status_out_of_memory)
         throw std::bad_alloc();
-    const Bytes decoded = decodeText(file);
-    const std::string_view text = viewOf(decoded);
     const std::size_t offset = std::min<std::size_t>(result.offset, text.size());
-    const int line = 1 + std::ranges::count(text.substr(0, offset), '\n');
+    const int line = 1 + (std::ranges::lower_bound(lineEnds, offset) - lineEnds.begin());
     if (result.status != pugi::status_no_document_element && text.find('<', offset + 1) == std::string_view::npos)
         fail(Code::Truncated, tr("{} ends in the middle of its XML. It may have been copied incompletely.", fileName),
              {}, line);
@@ -93,22 +81,28 @@ Element firstDescendant(Element top, std::string_view name) {
     return top.find_node([&](Element element) { return nameOf(element) == name; });
 }
 
-std::vector<double> numbersIn(std::string_view text, Element where) {
-    std::vector<double> numbers;
-    forEachNumber(text, where, [&](double number) { numbers.push_back(number); });
-    return numbers;
+template <class T>
+Buffer<T> numbersIn(std::string_view text, Element where) {
+    NumberList<T> list = readNumberList<T>(text);
+    if (!list.fault.empty())
+        fail(Code::BadNumber, tr("The element {} holds \"{}\" where {} belong.", placeOf(where), list.fault,
+                                 std::is_integral_v<T> ? tr("whole numbers") : tr("numbers")));
+    return std::move(list.numbers);
 }
 
+template Buffer<float> numbersIn(std::string_view, Element);
+template Buffer<double> numbersIn(std::string_view, Element);
+template Buffer<std::int32_t> numbersIn(std::string_view, Element);
+
 void readNumbers(std::string_view text, Element where, std::span<double> numbers) {
-    std::size_t count = 0;
-    forEachNumber(text, where, [&](double number) {
-        if (count < numbers.size())
-            numbers[count] = number;
-        ++count;
-    });
-    if (count != 0 && count != numbers.size())
+    const char* end = text.data() + text.size();
+    if (text.empty() || (numbers.size() == 1 && parseNumber(text.data(), end, numbers.front()) == end))
+        return;
+    const Buffer<double> given = numbersIn(text, where);
+    if (!given.empty() && given.size() != numbers.size())
         fail(Code::BadNumber, tr("The element {} holds \"{}\" where there should be {}.", placeOf(where),
                                  text.substr(0, 60), counted(numbers.size(), "number", "numbers")));
+    std::ranges::copy(given, numbers.begin());
 }
 
 } // namespace cgscene::worker

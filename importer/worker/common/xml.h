@@ -9,9 +9,11 @@
 namespace cgscene::worker {
 
 using Element = pugi::xml_node;
+using XmlPtr = std::shared_ptr<const pugi::xml_document>;
 
-/// In any encoding that XML can declare. Throws `truncated` or `malformed` with the line.
-std::unique_ptr<pugi::xml_document> parseXml(const Bytes& file, std::string_view fileName);
+/// In any encoding that XML can declare. Throws `truncated` or `malformed` with the line. It is parsed in place,
+/// which spoils `file` for any other use.
+XmlPtr parseXml(const Bytes& file, std::string_view fileName);
 
 void appendXml(std::string& text, Element element);
 
@@ -30,8 +32,9 @@ Element nextBelow(Element element, Element top, bool enter = true);
 std::vector<Element> descendants(Element top, std::string_view name);
 Element firstDescendant(Element top, std::string_view name);
 
-/// Separated by white space or commas. Throws `bad-number`, naming the element.
-std::vector<double> numbersIn(std::string_view text, Element where);
+/// As double, float or int32, separated by white space or commas. Throws `bad-number`, naming the element.
+template <class T = double>
+Buffer<T> numbersIn(std::string_view text, Element where);
 
 /// Exactly as many numbers as `numbers` has room for; none at all leaves it as it is.
 void readNumbers(std::string_view text, Element where, std::span<double> numbers);

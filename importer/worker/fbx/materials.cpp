@@ -1,9 +1,8 @@
 #include "materials.h"
 
-#include "shapes.h"
+#include "formats/base64.h"
+#include "polygons.h"
 #include "worker/common/customproperties.h"
-
-#include <QByteArray>
 
 #include <algorithm>
 
@@ -27,7 +26,7 @@ Bytes contentOf(const Object& video) {
         return toBytes(std::string(content.value().bytes));
     std::string bytes;
     for (const Value& piece : content.values)
-        bytes += QByteArray::fromBase64(QByteArray::fromRawData(piece.bytes.data(), piece.bytes.size())).toStdString();
+        bytes += viewOf(decodeBase64(piece.bytes));
     return toBytes(std::move(bytes));
 }
 
@@ -44,6 +43,13 @@ const Object* innermostTexture(const Object* texture) {
         texture = inner->object;
     }
     return nullptr;
+}
+
+int uvSetOf(const Object& texture, const Object& geometry) {
+    const std::vector<const Record*> layers = uvLayersOf(geometry);
+    const auto named = std::ranges::find(layers, texture.properties.text("UVSet"),
+                                         [](const Record* layer) { return layer->child("Name").value().bytes; });
+    return named == layers.end() ? 0 : named - layers.begin();
 }
 
 } // namespace
@@ -177,10 +183,7 @@ private:
     Texture placementOf(const Object& source) const {
         const Properties& properties = source.properties;
         Texture texture;
-        const std::vector<const Record*> layers = uvLayersOf(m_geometry);
-        const auto named = std::ranges::find(layers, properties.text("UVSet"),
-                                             [](const Record* layer) { return layer->child("Name").value().bytes; });
-        texture.uvSet = named == layers.end() ? 0 : named - layers.begin();
+        texture.uvSet = uvSetOf(source, m_geometry);
         texture.wrapU = properties.number("WrapModeU", 0) == 1 ? Wrap::Clamp : Wrap::Repeat;
         texture.wrapV = properties.number("WrapModeV", 0) == 1 ? Wrap::Clamp : Wrap::Repeat;
         worker::placeFromBottomLeft(texture, properties.vector("Translation"),
@@ -219,7 +222,12 @@ Materials::Materials(const Document& document, Scene& scene, worker::Job& job)
 }
 
 int Materials::materialFor(const Object& material, const Object& geometry, bool doubleSided) {
-    const auto [entry, isNew] = m_known.try_emplace({&material, doubleSided});
+    std::vector<int> uvSets;
+    for (const Connected& source : material.sources) {
+        if (const Object* texture = innermostTexture(source.object))
+            uvSets.push_back(uvSetOf(*texture, geometry));
+    }
+    const auto [entry, isNew] = m_known.try_emplace({&material, doubleSided, std::move(uvSets)});
     if (isNew) {
         Material converted = Converter(*this, material, geometry).convert();
         converted.doubleSided = doubleSided;

@@ -11,7 +11,8 @@ class Materials {
 public:
     Materials(const Document& document, Scene& scene, worker::Job& job);
 
-    /// The geometry says what the names of texture coordinates mean.
+    /// The geometry says what the names of texture coordinates mean, so geometries that number them differently
+    /// get a material each.
     int materialFor(const Object& material, const Object& geometry, bool doubleSided);
 
 private:
@@ -20,8 +21,8 @@ private:
     worker::Looks m_looks;
     bool m_followsBlender;
     bool m_isOurs;
-    std::map<std::pair<const Object*, bool>, int> m_known;
-    std::map<std::string, const Object*> m_videosWithContent; ///< By file name.
+    std::map<std::tuple<const Object*, bool, std::vector<int>>, int> m_known; ///< By source, sides and sets.
+    std::map<std::string, const Object*> m_videosWithContent;                 ///< By file name.
     std::map<const Object*, Bytes> m_contents;
 };
 

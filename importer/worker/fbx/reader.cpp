@@ -76,7 +76,8 @@ public:
         readNodes();
         for (const Object* model : m_document.models())
             findShapes(*model);
-        decodeShapes(m_shapes, m_job);
+        worker::forEachShape(m_job, m_shapes.size(),
+                             [&](std::size_t shape) { m_shapes[shape] = readShape(*m_shapes[shape].geometry, m_job); });
         for (const Object* model : m_document.models())
             placeMesh(*model);
         readTakes(m_scene, m_document, m_rigs, m_morphs, m_job);
@@ -124,7 +125,7 @@ private:
             }
             const auto [entry, isNew] = m_shapesOfGeometries.try_emplace(geometry, m_shapes.size());
             if (isNew)
-                m_shapes.push_back(shapeOf(*geometry, m_job));
+                m_shapes.push_back({geometry});
             m_shapesOfNodes[model.node] = entry->second;
         }
     }

@@ -1,6 +1,5 @@
 #include "takes.h"
 
-#include "scene/parallel.h"
 #include "worker/common/curves.h"
 
 #include <algorithm>
@@ -44,10 +43,10 @@ void shapeKey(Key& key, double span, std::int32_t flags, const float* tangents) 
 }
 
 Curve readCurve(const Record& curve, int version, double start, double valueScale) {
-    const auto ticks = curve.child("KeyTime").value().elements<std::int64_t>();
-    const auto values = curve.child("KeyValueFloat").value().elements<float>();
-    const auto flags = curve.child("KeyAttrFlags").value().elements<std::int32_t>();
-    const auto runs = curve.child("KeyAttrRefCount").value().elements<std::int32_t>();
+    const auto ticks = curve.array<std::int64_t>("KeyTime");
+    const auto values = curve.array<float>("KeyValueFloat");
+    const auto flags = curve.array<std::int32_t>("KeyAttrFlags");
+    const auto runs = curve.array<std::int32_t>("KeyAttrRefCount");
     const Buffer<float> tangents = tangentData(curve, version);
     if (ticks.size() != values.size())
         fail(Code::Malformed,
@@ -69,18 +68,19 @@ Curve readCurve(const Record& curve, int version, double start, double valueScal
 
 bool changes(const Object& curveNode) {
     return std::ranges::any_of(curveNode.sources, [](const Connected& curve) {
-        const auto values = curve.object->record->child("KeyValueFloat").value().elements<float>();
+        const auto values = curve.object->record->array<float>("KeyValueFloat");
         return std::ranges::adjacent_find(values, std::not_equal_to()) != values.end();
     });
 }
 
 /// One layer's curves for one of a Model's three properties.
 struct Track {
+    const Object* curveNode = nullptr;
     int property = 0;
     double weight = 1;
     bool adds = false; ///< To the layers before it.
     glm::dvec3 constant{0};
-    std::array<Curve, 3> curves;
+    std::array<Curve, 3> curves; ///< Only read while the node is sampled: those of a whole take are large.
 
     void apply(Lcl& values, double time) const {
         glm::dvec3 value = constant;
@@ -91,6 +91,23 @@ struct Track {
             result = weight == 1 ? value : glm::mix(result, value, weight);
         else
             result = property == 2 ? result * glm::mix(glm::dvec3(1), value, weight) : result + value * weight;
+    }
+};
+
+std::string componentName(int axis) {
+    return {'d', '|', char('X' + axis)};
+}
+
+/// What drives one node.
+struct Motion {
+    const Rig* rig;
+    std::vector<Track> tracks;
+
+    Lcl at(double time) const {
+        Lcl values = rig->rest();
+        for (const Track& track : tracks)
+            track.apply(values, time);
+        return values;
     }
 };
 
@@ -114,19 +131,7 @@ public:
     }
 
     std::vector<Channel> transformChannels() const {
-        // A node that compensates for its parent's scale moves with that, though it has no curves of its own.
-        std::vector<std::vector<Channel>> byNode(m_rigs.size());
-        parallelFor(byNode.size(), 16, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t node = begin; node < end; ++node) {
-                const std::vector<int> chain = scaleChain(node);
-                byNode[node] = worker::sampleTransform(node, timesOf(node, chain),
-                                                       [&](double time) { return localAt(node, chain, time); });
-            }
-        });
-        std::vector<Channel> channels;
-        for (const std::vector<Channel>& own : byNode)
-            channels.insert(channels.end(), own.begin(), own.end());
-        return channels;
+        return worker::channelsOfAll(m_rigs.size(), [&](int node) { return sample(node); });
     }
 
     Channel weightChannel(int node, const std::vector<const Object*>& morphChannels, const Mesh& mesh) const {
@@ -134,8 +139,7 @@ public:
         std::vector<float> times;
         for (const Object* channel : morphChannels) {
             const auto found = m_weights.find(channel);
-            curves.emplace_back(found == m_weights.end() ? Curve() : found->second)
-                .appendTimes(times, worker::anyChange);
+            curves.emplace_back(found == m_weights.end() ? Curve() : found->second).addTimes(times, worker::anyChange);
         }
         return worker::sampleWeights(node, withinTake(std::move(times)), curves, mesh.data().weights);
     }
@@ -150,17 +154,16 @@ private:
     }
 
     void readCurveNode(const Object& curveNode, Track track, worker::Job& job) {
+        track.curveNode = &curveNode;
         for (const auto& [target, property] : curveNode.destinations) {
             track.property = std::ranges::find(lclNames, property) - lclNames.begin();
             if (property == "DeformPercent") {
                 m_weights.emplace(target, curveOf(curveNode, "d|DeformPercent", 0.01));
             } else if (target->node >= 0 && track.property < std::ssize(lclNames)) {
                 for (int axis = 0; axis < 3; ++axis) {
-                    const std::string component{'d', '|', char('X' + axis)};
                     const double rest = m_rigs[target->node].rest()[track.property][axis];
                     track.constant[axis] =
-                        curveNode.properties.number(component, track.adds ? track.property == 2 : rest);
-                    track.curves[axis] = curveOf(curveNode, component);
+                        curveNode.properties.number(componentName(axis), track.adds ? track.property == 2 : rest);
                 }
                 m_tracks[target->node].push_back(track);
             } else if (!property.empty() && target->type != "Geometry" && changes(curveNode)) {
@@ -170,17 +173,24 @@ private:
         }
     }
 
-    std::span<const Track> tracksOf(int node) const {
-        const auto found = m_tracks.find(node);
-        return found == m_tracks.end() ? std::span<const Track>() : found->second;
+    Motion motionOf(int node, bool onlyScaling) const {
+        Motion motion{&m_rigs[node]};
+        if (const auto found = m_tracks.find(node); found != m_tracks.end())
+            std::ranges::copy_if(found->second, std::back_inserter(motion.tracks),
+                                 [&](const Track& track) { return !onlyScaling || track.property == 2; });
+        for (Track& track : motion.tracks) {
+            for (int axis = 0; axis < 3; ++axis)
+                track.curves[axis] = curveOf(*track.curveNode, componentName(axis));
+        }
+        return motion;
     }
 
-    /// The ancestors whose scale goes into the node's local transform, from the top.
-    std::vector<int> scaleChain(int node) const {
+    /// Of the ancestors whose scale goes into the node's local transform, from the top.
+    std::vector<Motion> scaleChain(int node) const {
         constexpr std::size_t longest = 256;
-        std::vector<int> chain;
-        for (; m_rigs[node].needsParentScale() && m_document.parents()[node] >= 0 && chain.size() < longest;)
-            chain.push_back(node = m_document.parents()[node]);
+        std::vector<Motion> chain;
+        while (m_rigs[node].needsParentScale() && m_document.parents()[node] >= 0 && chain.size() < longest)
+            chain.push_back(motionOf(node = m_document.parents()[node], true));
         std::ranges::reverse(chain);
         return chain;
     }
@@ -192,40 +202,30 @@ private:
         return times;
     }
 
-    std::vector<float> timesOf(int node, const std::vector<int>& chain) const {
+    /// A node that compensates for its parent's scale moves with that, though it has no curves of its own.
+    std::vector<Channel> sample(int node) const {
+        const Motion own = motionOf(node, false);
+        const std::vector<Motion> chain = scaleChain(node);
         std::vector<float> times;
-        for (const Track& track : tracksOf(node)) {
-            times.push_back(0);
+        const auto addTimes = [&](const Track& track, double mostChange) {
+            if (times.empty())
+                times = {0};
             for (const Curve& curve : track.curves)
-                curve.appendTimes(times, track.property == 1 ? worker::mostDegrees : worker::anyChange);
+                curve.addTimes(times, mostChange);
+        };
+        for (const Track& track : own.tracks)
+            addTimes(track, track.property == 1 ? worker::mostDegrees : worker::anyChange);
+        // Undoing a scale is not linear in it.
+        for (const Motion& ancestor : chain) {
+            for (const Track& track : ancestor.tracks)
+                addTimes(track, mostScaleChange);
         }
-        for (const int ancestor : chain) {
-            for (const Track& track : tracksOf(ancestor)) {
-                if (track.property != 2)
-                    continue;
-                // Undoing a scale is not linear in it.
-                times.push_back(0);
-                for (const Curve& curve : track.curves)
-                    curve.appendTimes(times, mostScaleChange);
-            }
-        }
-        return withinTake(std::move(times));
-    }
-
-    Lcl valuesAt(int node, double time, bool onlyScaling) const {
-        Lcl values = m_rigs[node].rest();
-        for (const Track& track : tracksOf(node)) {
-            if (!onlyScaling || track.property == 2)
-                track.apply(values, time);
-        }
-        return values;
-    }
-
-    Trs localAt(int node, const std::vector<int>& chain, double time) const {
-        InheritedScale scale;
-        for (const int ancestor : chain)
-            scale = m_rigs[ancestor].scaleBelow(valuesAt(ancestor, time, true)[2], scale);
-        return m_rigs[node].local(valuesAt(node, time, false), scale).parts();
+        return worker::sampleTransform(node, withinTake(std::move(times)), [&](double time) {
+            InheritedScale scale;
+            for (const Motion& ancestor : chain)
+                scale = ancestor.rig->scaleBelow(ancestor.at(time)[2], scale);
+            return own.rig->local(own.at(time), scale).parts();
+        });
     }
 
     const Document& m_document;

@@ -1,80 +1,11 @@
 #include "outline.h"
 
-#include "formats/files.h"
-#include "scene/diagnostic.h"
-
 #include <bit>
-#include <cstring>
 
 namespace cgscene::threeds {
 namespace {
 
-enum Id : std::uint16_t {
-    FloatColor = 0x0010,
-    MasterScale = 0x0100,
-    Editor = 0x3D3D,
-    NamedObject = 0x4000,
-    TriangleMesh = 0x4100,
-    MeshFrame = 0x4160,
-    LightData = 0x4600,
-    Spot = 0x4610,
-    Multiplier = 0x465B,
-    CameraData = 0x4700,
-    Main = 0x4D4D,
-    Keyframer = 0xB000,
-    MeshNode = 0xB002,
-    CameraNode,
-    CameraTargetNode,
-    LightNode,
-    SpotTargetNode,
-    SpotNode,
-    NodeHeader = 0xB010,
-    InstanceName,
-    Pivot = 0xB013,
-    PositionTrack = 0xB020,
-    RotationTrack,
-    ScaleTrack,
-    RollTrack = 0xB024,
-    NodeId = 0xB030,
-};
-
-constexpr std::size_t headerSize = 6;
 constexpr double framesPerSecond = 30;
-
-struct Chunk {
-    std::uint16_t id = 0;
-    std::string_view rest;
-
-    template <class T>
-    T take() {
-        if (rest.size() < sizeof(T))
-            fail(Code::Malformed, tr("The 3DS file is damaged: chunk {:04X} is too short.", id));
-        T value;
-        std::memcpy(&value, rest.data(), sizeof value);
-        rest.remove_prefix(sizeof value);
-        return value;
-    }
-
-    std::string takeText() {
-        const std::string_view text = rest.substr(0, rest.find('\0'));
-        rest.remove_prefix(std::min(rest.size(), text.size() + 1));
-        return validUtf8(text);
-    }
-
-    std::vector<Chunk> takeChildren() {
-        std::vector<Chunk> children;
-        while (rest.size() >= headerSize) {
-            const auto childId = take<std::uint16_t>();
-            const std::size_t size = take<std::uint32_t>();
-            if (size < headerSize || size - headerSize > rest.size())
-                fail(Code::Malformed,
-                     tr("The 3DS file is damaged: chunk {:04X} does not fit into chunk {:04X}.", childId, id));
-            children.push_back({childId, rest.substr(0, size - headerSize)});
-            rest.remove_prefix(size - headerSize);
-        }
-        return children;
-    }
-};
 
 void readCamera(Object& object, Chunk chunk) {
     object.kind = Object::Kind::Camera;
@@ -104,12 +35,12 @@ void readLight(Object& object, Chunk chunk) {
     }
 }
 
-void readObjects(Outline& outline, Chunk chunk, int& meshCount) {
+void readObjects(Outline& outline, Chunk chunk) {
     const std::string name = chunk.takeText();
     for (Chunk& child : chunk.takeChildren()) {
         Object object{.name = name};
         if (child.id == TriangleMesh) {
-            object.meshNumber = meshCount++;
+            object.mesh = child;
             for (Chunk& part : child.takeChildren()) {
                 if (part.id == MeshFrame)
                     object.frame = part.take<glm::mat4x3>();
@@ -190,10 +121,7 @@ Outline readOutline(std::string_view file) {
     main.rest = main.rest.substr(0, size - headerSize);
 
     Outline outline;
-    int meshCount = 0;
     for (Chunk& section : main.takeChildren()) {
-        if (section.id == Keyframer)
-            outline.keyframerOffset = section.rest.data() - headerSize - file.data();
         if (section.id != Editor && section.id != Keyframer)
             continue;
         int place = 0;
@@ -201,7 +129,9 @@ Outline readOutline(std::string_view file) {
             if (chunk.id == MasterScale)
                 outline.inchesPerUnit = chunk.take<float>();
             else if (chunk.id == NamedObject)
-                readObjects(outline, chunk, meshCount);
+                readObjects(outline, chunk);
+            else if (chunk.id == MaterialData)
+                outline.materials.push_back(chunk);
             else if (chunk.id >= MeshNode && chunk.id <= SpotNode)
                 outline.nodes.push_back(readNode(chunk, place));
             // Old files number their nodes by place, counting that of the ambient light.

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "chunk.h"
 #include "scene/scene.h"
 
 #include <optional>
 
 /// What a 3D Studio file says about its objects' names and places. Assimp guesses the hierarchy from the order of the
-/// nodes, drops objects that have no node, and loses the aim of cameras, so only meshes and materials are left to it.
+/// nodes, drops objects that have no node, and loses the aim of cameras, so only materials are left to it.
 namespace cgscene::threeds {
 
 struct Object {
@@ -13,7 +14,7 @@ struct Object {
 
     Kind kind = Kind::Mesh;
     std::string name;
-    int meshNumber = -1;
+    Chunk mesh;
     Affine frame{1}; ///< Of a mesh, whose vertices the file has in the world. Otherwise only a position.
     std::optional<glm::dvec3> target;
     double roll = 0; ///< Degrees.
@@ -40,8 +41,8 @@ struct Node {
 struct Outline {
     std::vector<Object> objects;
     std::vector<Node> nodes;
+    std::vector<Chunk> materials;
     double inchesPerUnit = 1;
-    std::size_t keyframerOffset = 0; ///< Where the chunk of the nodes starts; 0 if there is none.
 };
 
 /// Throws `truncated` or `malformed`.

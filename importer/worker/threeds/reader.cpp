@@ -1,14 +1,9 @@
-#include "outline.h"
+#include "meshes.h"
 #include "scene/edits.h"
-#include "worker/assimp/import.h"
-#include "worker/assimp/materials.h"
-#include "worker/assimp/primitives.h"
 #include "worker/common/curves.h"
 #include "worker/common/geometry.h"
 #include "worker/common/placement.h"
 #include "worker/readers.h"
-
-#include <assimp/scene.h>
 
 #include <algorithm>
 #include <set>
@@ -49,7 +44,7 @@ public:
     explicit Reader(worker::Job& job) : m_job(job), m_outline(readOutline(viewOf(job.bytes))) {}
 
     Scene read() {
-        decodeMeshes();
+        m_primitives = readMeshes(m_outline, m_scene, m_job);
         addNodes();
         std::vector<Channel> channels;
         // Targets come second, since they may be children of what does not look at them.
@@ -67,21 +62,6 @@ public:
 
 private:
     using ObjectKey = std::pair<Object::Kind, std::string>;
-
-    void decodeMeshes() {
-        if (std::ranges::count(m_outline.objects, Object::Kind::Mesh, &Object::kind) == 0)
-            return;
-        // Without nodes, Assimp leaves the vertices as they are, and names each mesh with its number.
-        std::string file(viewOf(m_job.bytes));
-        if (m_outline.keyframerOffset > 0)
-            file.replace(m_outline.keyframerOffset, 2, "\xFF\xFF");
-        const worker::AiScenePtr source = worker::importWithAssimp(m_job, toBytes(std::move(file)));
-        worker::AiMaterials materials(*source, {}, m_scene, m_job);
-        for (const aiMesh* mesh : std::span(source->mMeshes, source->mNumMeshes)) {
-            for (const Primitive& primitive : worker::primitivesOf(*mesh, materials.materialFor(mesh->mMaterialIndex)))
-                m_primitives[std::atoi(mesh->mName.C_Str())].push_back(worker::compacted(primitive));
-        }
-    }
 
     void addNodes() {
         std::map<ObjectKey, const Object*> byName;
@@ -142,15 +122,16 @@ private:
     /// The file has vertices in the world. Those of a mirrored object are mirrored once more along its x.
     int meshFor(const Object& object, const Node* node) {
         const glm::dvec3 pivot = isKeyed(node) ? node->pivot : glm::dvec3(0);
-        const auto [entry, isNew] = m_meshes.try_emplace({object.meshNumber, isKeyed(node), pivot.x, pivot.y, pivot.z});
+        const int number = &object - m_outline.objects.data();
+        const auto [entry, isNew] = m_meshes.try_emplace({number, isKeyed(node), pivot.x, pivot.y, pivot.z});
         if (!isNew)
             return entry->second;
         const double flip = isKeyed(node) && isMirrored(frameOf(object)) ? -1 : 1;
         const Affine toLocal =
             compose(Trs{.translation = -pivot, .scale = {flip, 1, 1}}.affine(), inverse(frameOf(object)));
         MeshData data{.name = object.name};
-        for (const Primitive& primitive : m_primitives[object.meshNumber])
-            data.primitives.push_back(transformed(primitive, toLocal));
+        for (const Primitive& primitive : m_primitives[number])
+            data.primitives.push_back(toLocal == Affine(1) ? primitive : transformed(primitive, toLocal));
         return entry->second = worker::addMesh(m_scene, std::move(data));
     }
 
@@ -215,7 +196,7 @@ private:
     std::vector<const Node*> m_nodes;
     std::map<int, int> m_nodesOfIds;
     std::map<ObjectKey, const Node*> m_targets;
-    std::map<int, std::vector<Primitive>> m_primitives;
+    std::vector<std::vector<Primitive>> m_primitives; ///< For each object.
     std::map<std::tuple<int, bool, double, double, double>, int> m_meshes;
 };
 

@@ -1,5 +1,6 @@
 #include "meshes.h"
 
+#include "worker/common/assembler.h"
 #include "worker/common/geometry.h"
 
 #include <charconv>
@@ -10,7 +11,7 @@ namespace {
 using worker::attributeOf;
 using worker::attributeOr;
 
-/// "#RRGGBB" or "#RRGGBBAA".
+/// "#RRGGBB" or "#RRGGBBAA", in sRGB.
 glm::vec4 colorOf(std::string_view text) {
     glm::vec4 color(1);
     for (std::size_t channel = 0; channel < 4 && 2 * channel + 3 <= text.size(); ++channel) {
@@ -18,7 +19,7 @@ glm::vec4 colorOf(std::string_view text) {
         std::from_chars(&text[1 + 2 * channel], &text[1 + 2 * channel] + 2, value, 16);
         color[channel] = std::max(value, 0) / 255.F;
     }
-    return worker::linearFromSrgb(color);
+    return color;
 }
 
 Wrap wrapOf(std::string_view style) {
@@ -29,6 +30,25 @@ Element resourceOf(const Resources& resources, int id) {
     const auto found = resources.find(id);
     return found == resources.end() ? Element() : found->second;
 }
+
+struct Triangle {
+    explicit Triangle(Element element) {
+        for (const pugi::xml_attribute attribute : element.attributes()) {
+            const char* name = attribute.name();
+            const bool ofCorner = name[0] != '\0' && name[1] >= '1' && name[1] <= '3' && name[2] == '\0';
+            if (ofCorner && name[0] == 'v')
+                points[name[1] - '1'] = attribute.as_int();
+            else if (ofCorner && name[0] == 'p')
+                members[name[1] - '1'] = attribute.as_int();
+            else if (name == std::string_view("pid"))
+                group = attribute.as_int();
+        }
+    }
+
+    std::array<int, 3> points{-1, -1, -1};
+    std::optional<int> group;
+    std::array<std::optional<int>, 3> members;
+};
 
 } // namespace
 
@@ -43,41 +63,50 @@ public:
           m_name(validUtf8(attributeOf(object, object.attribute("name") ? "name" : "id"))) {}
 
     MeshData build() {
-        Buffer<glm::vec3> points;
-        for (const Element vertex : m_object.child("mesh").child("vertices").children("vertex")) {
-            constexpr double missing = std::numeric_limits<double>::quiet_NaN();
-            points.push_back(glm::dvec3(attributeOr(vertex, "x", missing), attributeOr(vertex, "y", missing),
-                                        attributeOr(vertex, "z", missing)) +
-                             0.0);
-        }
-        m_points = std::move(points);
-        const int ownGroup = m_object.attribute("pid").as_int(-1), ownIndex = m_object.attribute("pindex").as_int();
         for (const Element triangle : m_object.child("mesh").child("triangles").children("triangle"))
-            add(triangle, ownGroup, ownIndex);
+            add(triangle);
 
         MeshData data{.name = m_name};
+        worker::Assembler assembler(m_name, {.positions = readPoints()});
         for (auto& [key, part] : m_parts) {
-            Primitive primitive{.material = key.first, .indices = std::move(part.indices), .positions = m_points};
-            if (!part.corners.empty()) {
-                primitive.indices = sequentialIndices(part.corners.size());
-                primitive.positions = std::move(part.corners);
-                primitive.colors = std::move(part.colors);
-            }
-            if (!part.uvs.empty())
-                primitive.uvs.emplace_back(std::move(part.uvs));
-            data.primitives.push_back(worker::compacted(primitive));
+            const std::size_t faceCount = part.points.size() / 3;
+            worker::Corners corners;
+            corners.points = {std::move(part.points)};
+            corners.colors.values = std::move(part.colors);
+            corners.uvs.push_back({std::move(part.uvs)});
+            assembler.setCorners(std::move(corners));
+            assembler.addFaces(faceCount, 3);
+            assembler.finish(key.first, data.primitives);
         }
         return data;
     }
 
 private:
-    /// Triangles of one material: indices of the points, or corners of their own if these have attributes.
+    /// The corners of the triangles of one material.
     struct Part {
-        Buffer<std::uint32_t> indices;
-        Buffer<glm::vec3> corners;
+        Buffer<std::int32_t> points;
         Buffer<glm::vec4> colors;
         Buffer<glm::vec2> uvs;
     };
+    /// A group and a member of it, with the part that their triangles go to.
+    struct Look {
+        int groupId = 0, index = 0;
+        const Group* group = nullptr;
+        Part* part = nullptr;
+    };
+
+    Buffer<glm::vec3> readPoints() const {
+        Buffer<glm::vec3> points;
+        for (const Element vertex : m_object.child("mesh").child("vertices").children("vertex")) {
+            glm::dvec3 point(std::numeric_limits<double>::quiet_NaN());
+            for (const pugi::xml_attribute attribute : vertex.attributes()) {
+                if (const char* name = attribute.name(); name[0] >= 'x' && name[0] <= 'z' && name[1] == '\0')
+                    worker::readNumbers(attribute.value(), vertex, {&point[name[0] - 'x'], 1});
+            }
+            points.emplace_back(point);
+        }
+        return points;
+    }
 
     template <class Items>
     const auto& item(const Items& items, int index, std::string_view kind) const {
@@ -87,25 +116,26 @@ private:
         return items[index];
     }
 
-    void add(Element triangle, int ownGroup, int ownIndex) {
-        const pugi::xml_attribute first = triangle.attribute("p1");
-        const int groupId = first ? triangle.attribute("pid").as_int(ownGroup) : ownGroup;
+    void choose(int groupId, int index) {
+        if (m_look.part && m_look.groupId == groupId && m_look.index == index)
+            return;
         const Group& group = m_owner.groupOf(resourceOf(m_resources, groupId), m_resources);
-        const int index = first.as_int(ownIndex);
-        const Element look = group.bases.empty() ? group.texture : item(group.bases, index, tr("material"));
-        Part& part = m_parts[{look ? m_owner.materialFor(look) : -1, group.colors.empty()}];
-        for (const auto& [point, property] : {std::pair{"v1", "p1"}, {"v2", "p2"}, {"v3", "p3"}}) {
-            const int number = triangle.attribute(point).as_int(-1);
-            const glm::vec3& position = item(m_points, number, "vertex");
-            if (group.colors.empty() && !group.texture) {
-                part.indices.push_back(number);
-                continue;
-            }
-            part.corners.push_back(position);
+        const Element source = group.bases.empty() ? group.texture : item(group.bases, index, "material");
+        m_look = {groupId, index, &group, &m_parts[{source ? m_owner.materialFor(source) : -1, group.colors.empty()}]};
+    }
+
+    void add(Element element) {
+        const Triangle triangle(element);
+        const std::optional<int> first = triangle.members[0];
+        choose(first ? triangle.group.value_or(m_ownGroup) : m_ownGroup, first.value_or(m_ownIndex));
+        const Group& group = *m_look.group;
+        for (int corner = 0; corner < 3; ++corner) {
+            const int member = triangle.members[corner].value_or(m_look.index);
+            m_look.part->points.push_back(triangle.points[corner]);
             if (group.texture)
-                part.uvs.push_back(item(group.uvs, triangle.attribute(property).as_int(index), "texture coordinate"));
-            else
-                part.colors.push_back(item(group.colors, triangle.attribute(property).as_int(index), "colour"));
+                m_look.part->uvs.push_back(item(group.uvs, member, "texture coordinate"));
+            else if (!group.colors.empty())
+                m_look.part->colors.push_back(item(group.colors, member, "colour"));
         }
     }
 
@@ -113,7 +143,9 @@ private:
     Element m_object;
     const Resources& m_resources;
     std::string m_name;
-    Array<glm::vec3> m_points;
+    int m_ownGroup = m_object.attribute("pid").as_int(-1);
+    int m_ownIndex = m_object.attribute("pindex").as_int();
+    Look m_look; ///< Of the latest triangle.
     std::map<std::pair<int, bool>, Part> m_parts;
 };
 
@@ -136,7 +168,7 @@ const Meshes::Group& Meshes::groupOf(Element element, const Resources& resources
         else if (kind == "color")
             group.colors.push_back(colorOf(attributeOf(member, "color")));
         else if (kind == "tex2coord")
-            group.uvs.emplace_back(attributeOr(member, "u", 0.0), 1 - attributeOr(member, "v", 0.0));
+            group.uvs.emplace_back(attributeOr(member, "u", 0.0), attributeOr(member, "v", 0.0));
     }
     if (!group.uvs.empty())
         group.texture = resourceOf(resources, element.attribute("texid").as_int(-1));
@@ -150,7 +182,7 @@ int Meshes::materialFor(Element source) {
     if (!isNew)
         return entry->second;
     Material material{.name = validUtf8(attributeOf(source, "name")),
-                      .baseColor = colorOf(attributeOf(source, "displaycolor"))};
+                      .baseColor = worker::linearFromSrgb(colorOf(attributeOf(source, "displaycolor")))};
     if (const std::string_view path = attributeOf(source, "path"); !path.empty()) {
         material.name = validUtf8(Path(path).stem().string());
         const Image image{.name = material.name, .encoded = m_archive.read(path)};

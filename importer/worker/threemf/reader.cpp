@@ -64,7 +64,7 @@ public:
 
 private:
     struct File {
-        std::unique_ptr<pugi::xml_document> xml;
+        worker::XmlPtr xml;
         Resources resources;
     };
     struct Object {

@@ -30,7 +30,7 @@ public:
     double radiansPerUnit = 1;
 
 private:
-    std::unique_ptr<pugi::xml_document> m_xml;
+    worker::XmlPtr m_xml;
     Path m_folder;
     std::map<std::string_view, Element> m_definitions;
     std::map<Element, Element> m_uses;
@@ -40,7 +40,7 @@ inline bool flagOf(Element element, const char* name, bool otherwise) {
     return element.attribute(name).as_bool(otherwise);
 }
 
-inline std::vector<double> numbersOf(Element element, const char* name) {
+inline Buffer<double> numbersOf(Element element, const char* name) {
     return worker::numbersIn(attributeOf(element, name), element);
 }
 

@@ -1,92 +1,112 @@
 #include "facesets.h"
 
-#include "worker/common/geometry.h"
-#include "worker/common/looks.h"
+#include "worker/common/assembler.h"
 
 #include <algorithm>
 
 namespace cgscene::x3d {
 namespace {
 
-/// Values of one kind, and how a corner finds its own among them.
-class Field {
+template <class T>
+Buffer<T> listOf(Element element, const char* name) {
+    return worker::numbersIn<T>(attributeOf(element, name), element);
+}
+
+Array<glm::vec4> colorsOf(Element node) {
+    const Array<float> numbers = listOf<float>(node, "color");
+    if (nameOf(node) != "Color")
+        return numbers.as<glm::vec4>();
+    Buffer<glm::vec4> colors;
+    for (const glm::vec3& color : numbers.as<glm::vec3>())
+        colors.emplace_back(color, 1);
+    return colors;
+}
+
+/// A corner is a place in coordIndex, where a -1 ends each face, or in the index of a set of triangles.
+class FaceSet {
 public:
-    Field(Element faceSet, Element holder, const char* name, std::size_t width, const char* indexName, bool byCorner)
-        : m_faceSet(faceSet), m_values(numbersOf(holder, name)), m_indices(numbersOf(faceSet, indexName)),
-          m_width(width), m_byCorner(byCorner) {}
+    FaceSet(const Document& document, Element element)
+        : m_document(document), m_element(element), m_name(validUtf8(attributeOf(element, "DEF"))),
+          m_hasTriangles(nameOf(element) == "IndexedTriangleSet"),
+          m_points(listOf<std::int32_t>(element, m_hasTriangles ? "index" : "coordIndex")) {}
 
-    bool empty() const { return m_values.empty(); }
-
-    /// `corner` is a place in coordIndex, and `point` what stands there.
-    glm::vec4 at(std::size_t corner, std::size_t face, double point) const {
-        const std::size_t place = m_byCorner ? corner : face;
-        const double index = m_indices.empty()          ? (m_byCorner ? point : face)
-                             : place < m_indices.size() ? m_indices[place]
-                                                        : -1;
-        if (!(index >= 0 && (index + 1) * m_width <= m_values.size()))
-            fail(Code::BadMesh, tr("Face {} of the IndexedFaceSet \"{}\" uses a value that it does not have.", face,
-                                   attributeOf(m_faceSet, "DEF")));
-        glm::vec4 value(0, 0, 0, 1);
-        for (std::size_t i = 0; i < m_width; ++i)
-            value[i] = m_values[std::size_t(index) * m_width + i] + 0.0;
-        return value;
+    std::vector<Primitive> read() const {
+        worker::Assembler assembler(m_name,
+                                    {.positions = valuesOf<glm::vec3>({"Coordinate", "CoordinateDouble"}, "point")});
+        worker::Corners corners;
+        corners.points = {m_points};
+        corners.normals = fieldOf(valuesOf<glm::vec3>({"Normal"}, "vector"), "normalIndex",
+                                  flagOf(m_element, "normalPerVertex", true));
+        corners.colors = fieldOf(colorsOf(m_document.child(m_element, {"Color", "ColorRGBA"})), "colorIndex",
+                                 m_hasTriangles || flagOf(m_element, "colorPerVertex", true));
+        corners.uvs.push_back(fieldOf(valuesOf<glm::vec2>({"TextureCoordinate"}, "point"), "texCoordIndex", true));
+        assembler.setCorners(std::move(corners));
+        forEachFace([&](std::size_t, std::size_t first, std::size_t size) {
+            if (size >= 3)
+                assembler.addFace(first, size);
+        });
+        std::vector<Primitive> primitives;
+        assembler.finish(-1, primitives);
+        if (!primitives.empty() && !flagOf(m_element, "ccw", true)) {
+            const Array<std::uint32_t>& indices = primitives.front().indices;
+            primitives.front().indices =
+                Buffer<std::uint32_t>(std::reverse_iterator(indices.end()), std::reverse_iterator(indices.begin()));
+        }
+        return primitives;
     }
 
 private:
-    Element m_faceSet;
-    std::vector<double> m_values;
-    std::vector<double> m_indices;
-    std::size_t m_width;
-    bool m_byCorner;
+    template <class Visit>
+    void forEachFace(Visit visit) const {
+        for (std::size_t face = 0, first = 0; first < m_points.size(); ++face) {
+            std::size_t end = first;
+            while (end < m_points.size() && (m_hasTriangles ? end < first + 3 : m_points[end] >= 0))
+                ++end;
+            visit(face, first, end - first);
+            first = m_hasTriangles ? end : end + 1;
+        }
+    }
+
+    template <class T>
+    Array<T> valuesOf(std::initializer_list<std::string_view> kinds, const char* name) const {
+        return Array<float>(listOf<float>(m_document.child(m_element, kinds), name)).as<T>();
+    }
+
+    template <class T>
+    worker::Field<T> fieldOf(Array<T> values, const char* indexName, bool byCorner) const {
+        if (values.empty())
+            return {};
+        const Buffer<std::int32_t> given = listOf<std::int32_t>(m_element, indexName);
+        Buffer<std::int32_t> places(m_points.size());
+        forEachFace([&](std::size_t face, std::size_t first, std::size_t size) {
+            for (std::size_t corner = first; corner < first + size; ++corner) {
+                const std::size_t key = byCorner ? corner : face;
+                if (given.empty())
+                    places[corner] = byCorner ? m_points[corner] : face;
+                else
+                    places[corner] = key < given.size() ? given[key] : -1;
+                if (std::size_t(places[corner]) >= values.size())
+                    worker::failDamagedMesh(m_name, tr("face {} uses a value that it does not have", face));
+            }
+        });
+        return {std::move(values), {std::move(places)}};
+    }
+
+    const Document& m_document;
+    Element m_element;
+    std::string m_name;
+    bool m_hasTriangles;
+    Array<std::int32_t> m_points;
 };
 
 } // namespace
 
-Primitive readFaceSet(const Document& document, Element faceSet) {
-    const Element colorNode = document.child(faceSet, {"Color", "ColorRGBA"});
-    const Field points(faceSet, document.child(faceSet, {"Coordinate", "CoordinateDouble"}), "point", 3, "coordIndex",
-                       true);
-    const Field normals(faceSet, document.child(faceSet, {"Normal"}), "vector", 3, "normalIndex",
-                        flagOf(faceSet, "normalPerVertex", true));
-    const Field colors(faceSet, colorNode, "color", nameOf(colorNode) == "Color" ? 3 : 4, "colorIndex",
-                       flagOf(faceSet, "colorPerVertex", true));
-    const Field uvs(faceSet, document.child(faceSet, {"TextureCoordinate"}), "point", 2, "texCoordIndex", true);
+bool isFaceSet(Element geometry) {
+    return nameOf(geometry) == "IndexedFaceSet" || nameOf(geometry) == "IndexedTriangleSet";
+}
 
-    std::vector<double> corners = numbersOf(faceSet, "coordIndex");
-    corners.push_back(-1);
-    Buffer<glm::vec3> cornerPositions, cornerNormals;
-    Buffer<glm::vec4> cornerColors;
-    Buffer<glm::vec2> cornerUvs;
-    Buffer<std::uint32_t> indices;
-    std::vector<std::uint32_t> polygon;
-    const bool counterClockwise = flagOf(faceSet, "ccw", true);
-    for (std::size_t corner = 0, face = 0; corner < corners.size(); ++corner) {
-        if (corners[corner] < 0) {
-            if (!counterClockwise)
-                std::ranges::reverse(polygon);
-            if (polygon.size() >= 3)
-                worker::appendPolygon(indices, polygon, cornerPositions);
-            polygon.clear();
-            ++face;
-            continue;
-        }
-        const auto valueOf = [&](const Field& field) { return field.at(corner, face, corners[corner]); };
-        polygon.push_back(cornerPositions.size());
-        cornerPositions.push_back(valueOf(points));
-        if (!normals.empty())
-            cornerNormals.push_back(valueOf(normals));
-        if (!colors.empty())
-            cornerColors.push_back(worker::linearFromSrgb(glm::clamp(valueOf(colors), 0.F, 1.F)));
-        if (!uvs.empty())
-            cornerUvs.push_back(glm::vec2(0, 1) + glm::vec2(valueOf(uvs)) * glm::vec2(1, -1));
-    }
-    Primitive primitive{.indices = std::move(indices),
-                        .positions = std::move(cornerPositions),
-                        .normals = std::move(cornerNormals),
-                        .colors = std::move(cornerColors)};
-    if (!cornerUvs.empty())
-        primitive.uvs.emplace_back(std::move(cornerUvs));
-    return primitive;
+std::vector<Primitive> readFaceSet(const Document& document, Element faceSet) {
+    return FaceSet(document, faceSet).read();
 }
 
 } // namespace cgscene::x3d

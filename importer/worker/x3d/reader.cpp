@@ -46,10 +46,11 @@ std::string metadataOf(Element owner) {
                     std::string(text.size() > 1 && text.starts_with('"') ? text.substr(1, text.size() - 2) : text);
             else if (nameOf(entry) == "MetadataBoolean")
                 properties[name] = flagOf(entry, "value", false);
-            else if (const std::vector<double> numbers =
-                         nameOf(entry).starts_with("Metadata") ? numbersOf(entry, "value") : std::vector<double>();
+            else if (const Buffer<double> numbers =
+                         nameOf(entry).starts_with("Metadata") ? numbersOf(entry, "value") : Buffer<double>();
                      !numbers.empty())
-                properties[name] = numbers.size() == 1 ? worker::PropertyValue(numbers.front()) : numbers;
+                properties[name] = numbers.size() == 1 ? worker::PropertyValue(numbers.front())
+                                                       : std::vector(numbers.begin(), numbers.end());
         }
     }
     return worker::toJson(properties);

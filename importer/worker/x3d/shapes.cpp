@@ -1,10 +1,11 @@
 #include "shapes.h"
 
 #include "facesets.h"
-#include "scene/parallel.h"
+#include "formats/flat/weld.h"
 #include "worker/assimp/import.h"
 #include "worker/assimp/primitives.h"
 #include "worker/common/geometry.h"
+#include "worker/common/smoothing.h"
 
 #include <algorithm>
 
@@ -97,7 +98,8 @@ glm::vec2 defaultUv(std::string_view kind, const Box& box, const glm::dvec3& poi
 }
 
 Primitive withDefaultUvs(const Primitive& source, std::string_view kind) {
-    Primitive primitive = worker::withOwnCorners(source);
+    Primitive primitive = withVertices(source, source.indices);
+    primitive.indices = sequentialIndices(source.indices.size());
     const Array<glm::vec3>& corners = primitive.positions;
     const Box box = boxAround(Affine(1), corners);
     Buffer<glm::vec2> uvs(corners.size());
@@ -107,7 +109,7 @@ Primitive withDefaultUvs(const Primitive& source, std::string_view kind) {
                                 (face[0] + face[1] + face[2]) / 3.F);
     }
     primitive.uvs = {std::move(uvs)};
-    return primitive;
+    return welded(std::move(primitive));
 }
 
 Element colorTextureOf(const Document& document, Element appearance) {
@@ -142,19 +144,22 @@ void Shapes::finish(Geometry& geometry, Primitive primitive) const {
         primitive = worker::smoothed(primitive, creaseAngle);
     if (primitive.uvs.empty() && geometry.textured && primitive.topology == Topology::Triangles)
         primitive = withDefaultUvs(primitive, nameOf(geometry.element));
-    geometry.primitives.push_back(worker::compacted(primitive));
+    geometry.primitives.push_back(std::move(primitive));
 }
 
 void Shapes::decode() {
     std::vector<Geometry*> faceSets, others;
     for (Geometry& geometry : m_geometries)
-        (nameOf(geometry.element) == "IndexedFaceSet" ? faceSets : others).push_back(&geometry);
-    parallelFor(faceSets.size(), 4, [&](std::size_t begin, std::size_t end) {
-        for (Geometry* geometry : std::span(faceSets).subspan(begin, end - begin))
-            finish(*geometry, readFaceSet(*geometry->document, geometry->element));
+        (isFaceSet(geometry.element) ? faceSets : others).push_back(&geometry);
+    worker::forEachShape(m_job, faceSets.size(), [&](std::size_t index) {
+        for (const Primitive& primitive : readFaceSet(*faceSets[index]->document, faceSets[index]->element))
+            finish(*faceSets[index], primitive);
     });
+    decodeWithAssimp(others);
+}
 
-    worker::Catalogue catalogue{"x3d", std::vector<std::size_t>(others.size(), 1 << 14)};
+void Shapes::decodeWithAssimp(const std::vector<Geometry*>& others) const {
+    worker::Catalogue catalogue{"x3d", int(others.size())};
     catalogue.label = [&](int index) {
         return tr("{} \"{}\"", nameOf(others[index]->element), attributeOf(others[index]->element, "DEF"));
     };
@@ -176,8 +181,8 @@ void Shapes::decode() {
         worker::appendXml(text, xml);
         return text;
     };
-    catalogue.take = [&](int index, const aiScene&, std::span<const aiMesh* const> meshes) {
-        for (const Primitive& primitive : worker::primitivesOf(*meshes.front(), -1))
+    catalogue.take = [&](int index, const aiMesh& mesh) {
+        for (const Primitive& primitive : worker::primitivesOf(mesh, -1))
             finish(*others[index], primitive);
     };
     worker::decodeCatalogue(m_job, catalogue);

@@ -24,6 +24,7 @@ private:
         std::vector<Primitive> primitives;
     };
 
+    void decodeWithAssimp(const std::vector<Geometry*>& others) const;
     void finish(Geometry& geometry, Primitive primitive) const;
     int materialFor(const Document& document, Element appearance, bool doubleSided, bool hasColors);
     Texture textureOf(const Document& document, Element appearance, Element source);

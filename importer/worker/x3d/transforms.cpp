@@ -41,8 +41,8 @@ struct Fields {
 /// An interpolator that drives one field of a Transform.
 struct Drive {
     std::string_view field;
-    std::vector<double> times;
-    std::vector<double> values;
+    Buffer<double> times;
+    Buffer<double> values;
 
     std::size_t width() const { return field == "rotation" ? 4 : 3; }
 
