@@ -211,6 +211,19 @@ private Q_SLOTS:
         QCOMPARE(differences(sceneOf(terrain(3, 0)), sceneOf(terrain(7, 0))), "");
     }
 
+    void manyTrianglesInAnotherOrder() {
+        std::mt19937 random(4);
+        Primitive base = terrain(110, 0.01F);
+        base.indices = changed(base.indices, [](auto& indices) {
+            for (int copy = 0; copy < 200; ++copy)
+                indices.insert(indices.end(), {0, 111, 112});
+        });
+        QCOMPARE(differences(sceneOf(base), sceneOf(shuffled(base, random))), "");
+        Primitive dented = base;
+        dented.positions = changed(base.positions, [](auto& positions) { positions[5000].y *= 0.5F; });
+        QCOMPARE(differences(sceneOf(base), sceneOf(shuffled(dented, random))), "geometry Part");
+    }
+
     void driftInASurface() {
         std::mt19937 random(2);
         const Primitive base = terrain(12, 0.01F);
@@ -362,6 +375,10 @@ private Q_SLOTS:
         QCOMPARE(with([](auto& clips) { std::ranges::reverse(clips); }), "");
         QCOMPARE(with([](auto& clips) { clips.pop_back(); }), "The clip \"Slide\" was removed.");
         QCOMPARE(with([](auto& clips) { clips.push_back({"Grow", {growing(0)}}); }), "The clip \"Grow\" was added.");
+        QCOMPARE(with([](auto& clips) {
+                     clips.push_back({"Still", {{2, {}, {}, {0}, {0, 0, 0}}}});
+                 }),
+                 "The clip \"Still\" was added.");
         QCOMPARE(with([](auto& clips) { clips[0].name = "Bow"; }), "The clip \"Nod\" was renamed to \"Bow\".");
         QCOMPARE(with([](auto& clips) {
                      clips[1].channels[1].times = {0, 0.5, 1};

@@ -32,11 +32,12 @@ void writeFbx(const WriteContext& context) {
     // Takes are told apart by name.
     UniqueNames names;
     std::vector<Take> takes;
-    for (const Animation& animation : scene.animations)
-        takes.push_back({names.claim(animation.name.empty() ? "Take" : animation.name)});
-    addSections(takes.size(), 1, context.progress.part(0.7, 0.9), [&](Section& out, int animation) {
-        takes[animation] = addTake(out, layout, animation, takes[animation].name, context.progress);
-    });
+    for (int clip = 0; clip < scene.animations.size(); ++clip) {
+        const std::string& name = scene.animations[clip].name;
+        const double share = 0.2 / scene.animations.size();
+        takes.push_back(addTake(sections, layout, clip, names.claim(name.empty() ? "Take" : name),
+                                context.progress.part(0.7 + share * clip, 0.7 + share * (clip + 1))));
+    }
     writeDocument(context, sections, takes);
 }
 

@@ -56,7 +56,9 @@ void addModel(Section& out, const Layout& layout, int node);
 /// With its morph targets and its skin, for which `bindSpace` comes from `bindSpaces`.
 void addGeometry(Section& out, const Layout& layout, int geometry, const Affine& bindSpace);
 void addMaterials(Section& out, const Layout& layout);
-Take addTake(Section& out, const Layout& layout, int animation, const std::string& name, const Progress& progress);
+/// Appends sections, which it fills on all cores.
+Take addTake(std::vector<Section>& sections, const Layout& layout, int animation, const std::string& name,
+             const Progress& progress);
 
 /// For each geometry, what takes its vertices to where they were in the world when it was bound to its skin.
 std::vector<Affine> bindSpaces(const Layout& layout);

@@ -86,8 +86,7 @@ void mendNormals(Primitive& primitive) {
 Primitive withNormals(const Primitive& primitive) {
     if (!primitive.normals.empty())
         return primitive;
-    Primitive split = withVertices(primitive, primitive.indices);
-    split.indices = sequentialIndices(primitive.indices.size());
+    Primitive split = unwelded(primitive);
     fillNormals(split);
     return welded(std::move(split));
 }

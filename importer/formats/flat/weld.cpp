@@ -79,6 +79,12 @@ Primitive welded(Primitive primitive) {
     return primitive;
 }
 
+Primitive unwelded(const Primitive& primitive) {
+    Primitive result = withVertices(primitive, primitive.indices);
+    result.indices = sequentialIndices(primitive.indices.size());
+    return result;
+}
+
 Primitive withVertices(Primitive primitive, std::span<const std::uint32_t> vertices) {
     forEachAttribute(primitive, [&]<class T>(Array<T>& values) {
         Buffer<T> chosen(vertices.size());

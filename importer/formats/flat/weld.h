@@ -98,6 +98,9 @@ Welding findDuplicates(const Primitive& primitive);
 /// The primitive with each distinct vertex once.
 Primitive welded(Primitive primitive);
 
+/// The primitive with a vertex for each index, for attributes that belong to corners.
+Primitive unwelded(const Primitive& primitive);
+
 /// The primitive with these vertices, in this order, and no indices.
 Primitive withVertices(Primitive primitive, std::span<const std::uint32_t> vertices);
 

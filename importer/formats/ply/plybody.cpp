@@ -139,17 +139,25 @@ Body::Body(const ReadContext& context, const Bytes& bytes, const Header& header)
 const char* Body::findRuns(const Element& element, const char* at) {
     std::vector<Run>& runs = m_runs.emplace_back();
     const std::size_t count = element.properties.empty() ? 0 : element.count;
+    const bool isFixed =
+        !m_file && std::ranges::none_of(element.properties, [](const Property& p) { return p.countType.has_value(); });
     for (std::size_t index = 0; index < count; ++index) {
-        if (index % runLength == 0) {
-            m_context.progress.throwIfCancelled();
-            runs.push_back({index, std::min(runLength, count - index), at});
-        }
-        at = skipRecord(element, at);
-        if (!at) {
+        const char* next = skipRecord(element, at);
+        if (!next) {
             failAt(m_data.end(), Code::Truncated,
                    tr("The header promises {} {} records but the file ends after {}: it was cut short or damaged.",
                       count, quotedWord(element.name), index));
         }
+        if (index % runLength == 0) {
+            m_context.progress.throwIfCancelled();
+            runs.push_back({index, std::min(runLength, count - index), at});
+            // Records of one size need not be looked at.
+            const std::size_t alike =
+                isFixed ? std::min<std::size_t>(runs.back().count, (m_data.end() - at) / (next - at)) : 1;
+            next = at + (next - at) * alike;
+            index += alike - 1;
+        }
+        at = next;
     }
     return at;
 }

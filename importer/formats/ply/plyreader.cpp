@@ -2,8 +2,8 @@
 
 #include "formats/flat/vertices.h"
 #include "formats/flat/weld.h"
-#include "plybody.h"
-#include "scene/triangulate.h"
+#include "plycolors.h"
+#include "plyshapes.h"
 
 #include <algorithm>
 
@@ -11,154 +11,6 @@ namespace cgscene {
 namespace {
 
 using namespace ply;
-
-/// Turns an element's sRGB colours, in whatever number type, into linear ones.
-class ColorReader {
-public:
-    explicit ColorReader(const Element& element)
-        : m_given(element.find(Red) && element.find(Green) && element.find(Blue)), m_white(whiteOf(element.find(Red))),
-          m_opaque(whiteOf(element.find(Alpha))) {
-        for (std::size_t level = 0; m_given && level < m_levels.size(); ++level)
-            m_levels[level] = srgbToLinear(float(level) / 255);
-    }
-
-    explicit operator bool() const { return m_given; }
-    glm::vec4 operator()(const Record& record) const {
-        const auto& v = record.values;
-        // Some programs write 0 to 255 as real numbers.
-        const double white = m_white == 1 && std::max({v[Red], v[Green], v[Blue]}) >= 2 ? 255 : m_white;
-        const auto share = [](double value) { return value > 0 ? std::min(value, 1.0) : 0; };
-        const auto linear = [&](double value) {
-            return white == 255 ? m_levels[std::lrint(share(value / 255) * 255)]
-                                : srgbToLinear(float(share(value / white)));
-        };
-        return {linear(v[Red]), linear(v[Green]), linear(v[Blue]), m_opaque > 0 ? share(v[Alpha] / m_opaque) : 1};
-    }
-
-private:
-    static double whiteOf(const Property* property) {
-        return !property ? 0 : property->type >= Type::Float32 ? 1 : property->type == Type::UInt16 ? 65535 : 255;
-    }
-
-    bool m_given;
-    double m_white;
-    double m_opaque;
-    std::array<float, 256> m_levels{};
-};
-
-/// Points, lines or triangles with one texture, and what their faces give each corner.
-struct Corners {
-    Buffer<std::uint32_t> vertices;
-    Buffer<glm::vec2> uvs;
-    Buffer<glm::vec4> colors;
-};
-
-/// By topology and texture number.
-using CornerGroups = std::map<std::pair<Topology, int>, Corners>;
-
-/// Reads the records of a face, strip, edge or point element.
-class ShapeReader {
-public:
-    ShapeReader(const Body& body, const Element& element, std::span<const glm::dvec3> positions,
-                std::size_t textureCount, CornerGroups& groups)
-        : m_body(body), m_element(element), m_positions(positions), m_textureCount(textureCount), m_groups(groups),
-          m_color(element), m_hasUvs(element.find(UvList)), m_hasList(element.find(VertexList)),
-          m_isStrip(element.name == "tristrips") {}
-
-    void add(const Record& record) {
-        const std::vector<double>& list = record.vertexList;
-        if (!m_hasList) {
-            addEnds(record);
-        } else if (m_isStrip) {
-            addStrips(record);
-        } else if (list.size() > 3) {
-            m_polygon.clear();
-            for (const double index : list)
-                m_polygon.push_back(m_positions[vertex(record, index)]);
-            triangulate(m_polygon, m_triangles);
-            addCorners(record, Topology::Triangles, m_triangles);
-        } else if (!list.empty()) {
-            static constexpr std::array<std::uint32_t, 3> inOrder{0, 1, 2};
-            addCorners(record, Topology(list.size()), std::span(inOrder).first(list.size()));
-        }
-    }
-
-private:
-    std::uint32_t vertex(const Record& record, double index) const {
-        if (!(index >= 0 && index < double(m_positions.size())) || double(std::uint32_t(index)) != index)
-            failOnVertex(record, index);
-        return std::uint32_t(index);
-    }
-
-    [[noreturn]] void failOnVertex(const Record& record, double index) const {
-        m_body.failAt(record.place, Code::BadMesh,
-                      tr("The {} numbered {} uses vertex {}, but the file has {}, numbered from 0.", m_element.name,
-                         record.index, index, counted(m_positions.size(), "vertex", "vertices")));
-    }
-
-    Corners& group(const Record& record, Topology topology) {
-        const double number = record.values[TextureNumber];
-        const std::pair key(topology, number >= 0 && number < double(m_textureCount) ? int(number) : -1);
-        if (!m_group || key != m_key)
-            m_group = &m_groups[m_key = key];
-        return *m_group;
-    }
-
-    void addColors(const Record& record, Corners& corners) const {
-        if (m_color)
-            corners.colors.resize(corners.vertices.size(), m_color(record));
-    }
-
-    void addCorners(const Record& record, Topology topology, std::span<const std::uint32_t> order) {
-        Corners& corners = group(record, topology);
-        for (const std::uint32_t corner : order)
-            corners.vertices.push_back(vertex(record, record.vertexList[corner]));
-        for (std::size_t i = 0; m_hasUvs && i < order.size(); ++i) {
-            const std::size_t at = 2 * std::size_t(order[i]);
-            const glm::vec2 uv =
-                at + 1 < record.uvList.size() ? flippedUv({record.uvList[at], record.uvList[at + 1]}) : glm::vec2(0);
-            corners.uvs.push_back(finiteOrZero(uv));
-        }
-        addColors(record, corners);
-    }
-
-    void addEnds(const Record& record) {
-        const bool isEdge = m_element.find(SecondEnd);
-        Corners& corners = group(record, isEdge ? Topology::Lines : Topology::Points);
-        corners.vertices.push_back(vertex(record, record.values[FirstEnd]));
-        if (isEdge)
-            corners.vertices.push_back(vertex(record, record.values[SecondEnd]));
-        addColors(record, corners);
-    }
-
-    /// An index of -1 starts a new strip, and a repeated one joins two.
-    void addStrips(const Record& record) {
-        const std::vector<double>& list = record.vertexList;
-        for (std::uint32_t i = 0, start = 0; i < list.size(); ++i) {
-            if (list[i] == -1) {
-                start = i + 1;
-            } else if (i >= start + 2 && list[i] != list[i - 1] && list[i] != list[i - 2] &&
-                       list[i - 1] != list[i - 2]) {
-                const std::uint32_t odd = (i - start) % 2;
-                addCorners(record, Topology::Triangles, std::array{i - 2 + odd, i - 1 - odd, i});
-            }
-        }
-    }
-
-    const Body& m_body;
-    const Element& m_element;
-    std::span<const glm::dvec3> m_positions;
-    std::size_t m_textureCount;
-    CornerGroups& m_groups;
-    ColorReader m_color;
-    bool m_hasUvs;
-    bool m_hasList;
-    bool m_isStrip;
-    CornerGroups::key_type m_key;
-    Corners* m_group = nullptr;
-    std::vector<glm::dvec3> m_polygon;
-    std::vector<std::uint32_t> m_triangles;
-};
 
 template <class T>
 Array<T> joined(const std::vector<const Corners*>& pieces, Buffer<T> Corners::*member) {
@@ -246,8 +98,7 @@ private:
         const std::vector<Run>& runs = m_body.runs(element);
         std::vector<CornerGroups> pieces(runs.size());
         forEachPiece(runs.size(), m_context.progress.part(0.4, 0.9), [&](std::size_t i) {
-            ShapeReader reader(m_body, element, m_positions, m_header.textures.size(), pieces[i]);
-            m_body.read(element, runs[i], [&](const Record& record) { reader.add(record); });
+            pieces[i] = readCorners(m_body, element, runs[i], m_positions, m_header.textures.size());
         });
 
         std::map<CornerGroups::key_type, std::vector<const Corners*>, std::greater<>> groups;
@@ -272,8 +123,7 @@ private:
         if (uvs.empty() && colors.empty()) {
             primitive = withoutUnusedVertices(primitive);
         } else {
-            primitive = withVertices(primitive, primitive.indices);
-            primitive.indices = sequentialIndices(primitive.positions.size());
+            primitive = unwelded(primitive);
             if (!uvs.empty())
                 primitive.uvs = {uvs};
             if (!colors.empty())

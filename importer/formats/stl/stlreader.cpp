@@ -53,12 +53,12 @@ void addFacetColors(Primitive& primitive, std::string_view bytes) {
     bool any = false;
     for (std::size_t facet = 0; facet < primitive.elementCount() && !any; ++facet)
         any = isColored(facet) && spare(facet) != 0 && spare(facet) != 0xffff;
-    glm::vec4 plain(0.8F, 0.8F, 0.8F, 1);
-    for (int channel = 0; magics && channel < 3; ++channel)
-        plain[channel] = srgbToLinear(std::uint8_t(bytes[markAt + mark.size() + channel]) / 255.0F);
     if (!any)
         return;
 
+    glm::vec4 plain(0.8F, 0.8F, 0.8F, 1);
+    for (int channel = 0; magics && channel < 3; ++channel)
+        plain[channel] = srgbToLinear(std::uint8_t(bytes[markAt + mark.size() + channel]) / 255.0F);
     std::array<float, 32> levels{};
     for (std::size_t level = 0; level < levels.size(); ++level)
         levels[level] = srgbToLinear(float(level) / 31);
@@ -68,8 +68,7 @@ void addFacetColors(Primitive& primitive, std::string_view bytes) {
         const glm::vec4 own(level(magics ? 0 : 10), level(5), level(magics ? 10 : 0), 1);
         std::fill_n(&colors[3 * facet], 3, isColored(facet) ? own : plain);
     }
-    primitive = withVertices(primitive, primitive.indices);
-    primitive.indices = sequentialIndices(colors.size());
+    primitive = unwelded(primitive);
     primitive.colors = std::move(colors);
     primitive = welded(std::move(primitive));
 }

@@ -50,13 +50,13 @@ public:
         pairByName();
         pairTheRest();
         for (int clip = 0; clip < std::ssize(m_before); ++clip) {
-            if (!m_taken[clip] && !driftsOf(m_before.subspan(clip, 1), {}).empty())
+            if (!m_taken[clip] && counts(m_before.subspan(clip, 1), {}))
                 add(tr("{} was removed.", labelOf(m_before, clip)));
         }
         for (int clip = 0; clip < std::ssize(m_after); ++clip) {
             if (m_partners[clip] >= 0)
                 listPair(m_partners[clip], clip);
-            else if (!driftsOf({}, m_after.subspan(clip, 1)).empty())
+            else if (counts({}, m_after.subspan(clip, 1)))
                 add(tr("{} was added.", labelOf(m_after, clip)));
         }
         return std::move(m_differences);
@@ -69,6 +69,13 @@ private:
 
     void add(std::string message) {
         m_differences.push_back({.kind = Difference::Kind::Animation, .message = std::move(message)});
+    }
+
+    /// Of a clip on one side only. Other programs add and drop those that hold the rest pose.
+    bool counts(Clips before, Clips after) const {
+        const auto places = [](const Channel& channel) { return channel.property != Channel::Property::Weights; };
+        return (!m_foreign && std::ranges::any_of((before.empty() ? after : before)[0].channels, places)) ||
+               !driftsOf(before, after).empty();
     }
 
     void link(int a, int b) {

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
+#include <utility>
 
 namespace cgscene::comparison {
 namespace {
@@ -84,7 +86,12 @@ std::optional<double> verbatimDistance(const Leftovers& state, const Run& run, P
     const std::uint32_t* indicesB = b.indices.data() + run.firsts[1] * corners;
     glm::vec3 min = a.positions[indicesA[0]], max = min;
     const bool painted = paints.hasVertexPaint(run.parts[0], run.parts[1]);
+    // Neighbouring faces share their vertices, so most pairs of those were seen a moment ago.
+    std::vector<std::uint64_t> seen(std::bit_ceil(run.count / 4 + 1), ~std::uint64_t(0));
     for (std::size_t i = 0; i < run.count * corners; ++i) {
+        const std::uint64_t pair = std::uint64_t(indicesA[i]) << 32 | indicesB[i];
+        if (std::exchange(seen[indicesA[i] & (seen.size() - 1)], pair) == pair)
+            continue;
         const glm::vec3& position = a.positions[indicesA[i]];
         if (position != b.positions[indicesB[i]])
             return std::nullopt;

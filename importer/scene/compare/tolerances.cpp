@@ -54,7 +54,7 @@ double largest(const glm::dvec3& v) {
 }
 
 double longestAxis(const glm::dmat3& axes) {
-    return std::max({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])});
+    return std::sqrt(std::max({glm::dot(axes[0], axes[0]), glm::dot(axes[1], axes[1]), glm::dot(axes[2], axes[2])}));
 }
 
 double displacement(const Affine& a, const Affine& b, const Box& box) {

@@ -61,23 +61,23 @@ struct Peak {
 /// A node's local transform over time.
 class Mover {
 public:
-    Mover(const Transform& rest, std::span<const Channel* const> channels)
-        : m_rest(rest), m_parts(rest.parts()), m_channels(channels) {}
+    Mover(const Transform& rest, std::span<const Channel* const> channels) : m_rest(rest), m_parts(rest.parts()) {
+        for (const Channel* channel : channels) {
+            if (channel)
+                m_samplers.emplace_back(*channel);
+        }
+    }
 
     Affine at(double time) {
-        bool moves = false;
-        for (const Channel* channel : m_channels) {
-            if (channel)
-                applySample(*channel, time, m_parts);
-            moves |= channel != nullptr;
-        }
-        return moves ? m_parts.affine() : m_rest.affine();
+        for (Sampler& sampler : m_samplers)
+            sampler.apply(time, m_parts);
+        return m_samplers.empty() ? m_rest.affine() : m_parts.affine();
     }
 
 private:
     const Transform& m_rest;
     Trs m_parts;
-    std::span<const Channel* const> m_channels;
+    std::vector<Sampler> m_samplers;
 };
 
 /// What puts the local transforms of a node and its partner into one space: `outerBefore · local` is to equal
