@@ -34,6 +34,13 @@ inline const Primitive& primitiveOf(const Scene& scene, std::string_view node, i
     return scene.meshes[scene.meshIndices[findNode(scene, node)]]->primitives().at(index);
 }
 
+inline std::vector<float> xOfCorners(const Primitive& primitive) {
+    std::vector<float> values;
+    for (const std::uint32_t vertex : primitive.indices)
+        values.push_back(primitive.positions[vertex].x);
+    return values;
+}
+
 inline std::string replaced(std::string text, std::string_view from, std::string_view to) {
     for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
         text.replace(at, from.size(), to);

@@ -1,6 +1,12 @@
 #include "formats/fbx/document.h"
 #include "formats/images.h"
+#include "formats/numberlist.h"
 #include "samples.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
 
 #define GLM_ENABLE_EXPERIMENTAL
 #include <glm/gtx/transform.hpp>
@@ -22,6 +28,10 @@ std::string entry(std::string_view name, double value) {
 
 std::string array(std::string_view name, std::string_view values) {
     return fmt::format("{}: *{} {{ a: {} }}\n", name, std::ranges::count(values, ',') + 1, values);
+}
+
+std::string layer(std::string_view kind, std::string_view mapping, std::string_view body) {
+    return fmt::format("LayerElement{}: 0 {{ MappingInformationType: \"{}\"\n{}}}\n", kind, mapping, body);
 }
 
 /// An ASCII file in metres.
@@ -243,6 +253,99 @@ private Q_SLOTS:
         QCOMPARE(right.normals.size(), 4);
         for (std::size_t i = 0; i < 4; ++i)
             QCOMPARE(right.normals[i], right.positions[i].x == 2 ? glm::vec3(1, 0, 0) : glm::vec3(0, 0, 1));
+    }
+
+    /// Each corner of random polygons must get the values that the file gives it, however its layer is laid out.
+    void followsEveryMappingOfLayers() {
+        std::mt19937 random(11);
+        constexpr int pointCount = 12, polygonCount = 40;
+        const auto joined = [](const std::vector<int>& numbers) { return fmt::format("{}", fmt::join(numbers, ",")); };
+        for (const std::string mapping : {"ByPolygonVertex", "ByVertice", "ByPolygon", "AllSame"}) {
+            for (const bool indexed : {false, true}) {
+                std::vector<int> coordinates, corners, materials, indices(3 * polygonCount), uvs;
+                for (int point = 0; point < pointCount; ++point)
+                    coordinates.insert(coordinates.end(), {point, point * point, 0});
+                for (int& index : indices) {
+                    index = random() % 5;
+                    uvs.insert(uvs.end(), {int(uvs.size() / 2), 0});
+                }
+                std::array<std::vector<glm::vec2>, 3> expected; // The point and the u of each corner, by slot.
+                for (int corner = 0; corner < 3 * polygonCount; ++corner) {
+                    const int point = random() % pointCount;
+                    if (corner % 3 == 0)
+                        materials.push_back(corner < 9 ? corner / 3 : random() % 3);
+                    corners.push_back(corner % 3 == 2 ? ~point : point);
+                    const std::map<std::string, int> entries{
+                        {"ByPolygonVertex", corner}, {"ByVertice", point}, {"ByPolygon", corner / 3}, {"AllSame", 0}};
+                    expected[materials.back()].emplace_back(point, indexed ? indices[entries.at(mapping)]
+                                                                           : entries.at(mapping));
+                }
+                Fbx fbx;
+                fbx.add("Geometry", "", "Mesh", fbx.add("Model", "A", "Mesh", 0), {},
+                        array("Vertices", joined(coordinates)) + array("PolygonVertexIndex", joined(corners)) +
+                            layer("Material", "ByPolygon", array("Materials", joined(materials))) +
+                            layer("UV", mapping,
+                                  array("UV", joined(uvs)) + (indexed ? array("UVIndex", joined(indices)) : "")));
+                OPEN(save(fbx));
+                for (int slot = 0; slot < 3; ++slot) {
+                    const Primitive& primitive = primitiveOf(scene, "A", slot);
+                    std::vector<glm::vec2> found;
+                    std::set<std::pair<float, float>> distinct;
+                    for (const std::uint32_t vertex : primitive.indices) {
+                        found.emplace_back(primitive.positions[vertex].x, primitive.uvs.at(0)[vertex].x);
+                        distinct.emplace(found.back().x, found.back().y);
+                    }
+                    QCOMPARE(found, expected[slot]);
+                    QCOMPARE(primitive.positions.size(), distinct.size());
+                }
+            }
+        }
+    }
+
+    void findsANamedUvSetInEachMesh() {
+        m_scratch.write("color.png", png({10, 20, 30, 255}));
+        const auto uvs = [](std::string_view name, std::string_view values) {
+            return layer("UV", "AllSame", fmt::format("Name: \"{}\"\n", name) + array("UV", values));
+        };
+        Fbx fbx;
+        const int a = fbx.add("Model", "A", "Mesh", 0), b = fbx.add("Model", "B", "Mesh", 0);
+        fbx.addSquares(a, uvs("Light", "0,0") + uvs("Paint", "0.5,0"));
+        fbx.addSquares(b, uvs("Paint", "0.5,0") + uvs("Light", "0,0"));
+        const int material = fbx.add("Material", "Shared", "", a);
+        fbx.connect(material, b);
+        fbx.add("Texture", "", "", material, "P: \"UVSet\",\"KString\",\"\",\"\",\"Paint\"\n",
+                "FileName: \"color.png\"\n", "DiffuseColor");
+        OPEN(save(fbx));
+        for (const char* node : {"A", "B"}) {
+            const Primitive& primitive = primitiveOf(scene, node);
+            const int set = scene.materials[primitive.material].textures[Material::BaseColor].uvSet;
+            QCOMPARE(primitive.uvs.at(set)[0].x, 0.5F);
+        }
+    }
+
+    void breaksLinesAtTheirEnds() {
+        Fbx fbx;
+        fbx.add("Geometry", "", "Line", fbx.add("Model", "Wire", "Line", 0), {},
+                array("Points", "0,0,0,1,0,0,2,0,0,3,0,0,4,0,0") + array("PointsIndex", "0,1,-3,3,-5"));
+        OPEN(save(fbx));
+        QCOMPARE(primitiveOf(scene, "Wire").topology, Topology::Lines);
+        QCOMPARE(xOfCorners(primitiveOf(scene, "Wire")), (std::vector<float>{0, 1, 1, 2, 3, 4}));
+    }
+
+    /// Long enough to be read in several pieces.
+    void readsLongListsOfNumbers() {
+        std::mt19937 random(3);
+        Buffer<std::int32_t> numbers(100'000);
+        std::string text;
+        for (std::int32_t& number : numbers) {
+            number = std::int32_t(random()) >> random() % 31;
+            text += std::array{" ", ",", ",\r\n\t"}[random() % 3] + std::to_string(number);
+        }
+        QVERIFY(readNumberList<std::int32_t>(text).numbers == numbers);
+        QVERIFY(std::ranges::equal(readNumberList<double>(text).numbers, numbers));
+        QCOMPARE(readNumberList<std::int32_t>(text + " 1.5 x").fault.size(), 3);
+        QCOMPARE(readNumberList<std::int32_t>("1 4294967296").fault, "4294967296");
+        QVERIFY(std::isnan(readNumberList<float>("0 -1.#IND00 2").numbers.at(1)));
     }
 
     void packsSeparateMaps() {

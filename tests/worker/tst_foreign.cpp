@@ -119,6 +119,52 @@ private Q_SLOTS:
         }
     }
 
+    void colladaReadsEveryKindOfFace_data() {
+        QTest::addColumn<QString>("elements");
+        QTest::addColumn<std::vector<float>>("points");
+        const auto row = [](const char* kind, const char* lists, const std::vector<float>& points) {
+            QTest::newRow(kind) << QString("<%1 count='2'>INPUT%2</%1>").arg(kind, lists) << points;
+        };
+        row("triangles", "<p>0 1 2 2 3 4</p>", {0, 1, 2, 2, 3, 4});
+        row("polylist", "<vcount>4 3</vcount><p>0 1 2 3 4 0 1</p>", {0, 1, 2, 0, 2, 3, 4, 0, 1});
+        row("polygons", "<p>0 1 2 3</p><p>4 0 1</p>", {0, 1, 2, 0, 2, 3, 4, 0, 1});
+        row("trifans", "<p>1 2 3 4</p><p>4 0 1</p>", {1, 2, 3, 1, 3, 4, 4, 0, 1});
+        row("tristrips", "<p>0 1 2 3 4</p><p>4 0 1</p>", {0, 1, 2, 2, 1, 3, 2, 3, 4, 4, 0, 1});
+        row("lines", "<p>0 1 3 4</p>", {0, 1, 3, 4});
+        row("linestrips", "<p>0 1 2</p><p>3 4</p>", {0, 1, 1, 2, 3, 4});
+    }
+    void colladaReadsEveryKindOfFace() {
+        QFETCH(QString, elements);
+        QFETCH(std::vector<float>, points);
+        OPEN(m_scratch.write("a.dae", collada(geometry("g", "0 0 0 1 1 0 2 4 0 3 9 0 4 16 0", elements.toStdString()),
+                                              "<node name='N'><instance_geometry url='#g'/></node>")));
+        QCOMPARE(xOfCorners(primitiveOf(scene, "N")), points);
+    }
+
+    void colladaFollowsAccessorsAndSourcesOfEqualIds() {
+        // The id is also that of the points of "tri".
+        const std::string library =
+            "<library_geometries><geometry id='g'><mesh><source id='p'><float_array count='13'>9 9 1 0 0 9 2 0 0 9 3 1 "
+            "0</float_array><technique_common><accessor offset='1' count='3' stride='4'><param/><param "
+            "name='X'/><param "
+            "name='Y'/><param name='Z'/></accessor></technique_common></source><vertices id='v'><input "
+            "semantic='POSITION' source='#p'/></vertices><triangles count='1'><input semantic='VERTEX' source='#v' "
+            "offset='1'/><p>7 0 7 1 7 2</p></triangles></mesh></geometry></library_geometries>";
+        OPEN(m_scratch.write("a.dae", collada(library, "<node name='N'><instance_geometry url='#g'/></node>")));
+        QCOMPARE(xOfCorners(primitiveOf(scene, "N")), (std::vector<float>{1, 2, 3}));
+    }
+
+    /// Blender leaves it standing. Its keys go from 1080 to 1440 degrees, between 1/30 and 359/30 seconds.
+    void colladaTurnsWholeCirclesBetweenKeys() {
+        OPEN(testModel("Collada/anims_with_full_rotations_between_keys.DAE"));
+        QVERIFY(near(at(result, 6)->world(findNode(scene, "Box001"))[0], {-1, 0, 0}, 1e-4));
+    }
+
+    void xmlFaultsHaveTheirLine() {
+        const Imported result = load(m_scratch.write("a.dae", "<COLLADA\r\n>\n<a>\ntext\n</a>\n<b c=d/>\n</COLLADA>"));
+        QVERIFY(isRefused(result, Code::Malformed, "line 6"));
+    }
+
     void colladaCutsHoles() {
         const std::string wall =
             geometry("wall", "0 0 0 9 0 0 9 3 0 0 3 0 1 1 0 2 1 0 2 2 0 1 2 0 4 1 0 6 1 0 6 2 0 4 2 0",
@@ -274,6 +320,36 @@ private Q_SLOTS:
         for (const char* name : {"Box01", "Box02"})
             QVERIFY(near(result.evaluation->tightBox(findNode(scene, name)),
                          twin.evaluation->tightBox(findNode(twin.evaluation->scene(), name)), 1e-2));
+    }
+
+    void threeDsSmoothsOnlyWithinAGroup() {
+        const auto bytes = [](const auto&... values) {
+            return (std::string(reinterpret_cast<const char*>(&values), sizeof values) + ...);
+        };
+        const auto chunk = [&](std::uint16_t id, const std::string& content) {
+            return bytes(id, std::uint32_t(6 + content.size())) + content;
+        };
+        const std::array<float, 12> roof{0, 0, 0, 0, 1, 0, 1, 0, -1, -1, 0, -1};
+        const std::array<std::uint16_t, 8> faces{0, 2, 1, 0, 0, 1, 3, 0};
+        for (const auto& [otherGroups, vertexCount] : {std::pair{3, 4}, {2, 6}, {0, 6}}) {
+            const std::string mesh =
+                chunk(0x4110, bytes(std::uint16_t(4), roof)) +
+                chunk(0x4120, bytes(std::uint16_t(2), faces) + chunk(0x4150, bytes(1, otherGroups)));
+            OPEN(m_scratch.write("a.3ds",
+                                 chunk(0x4D4D, chunk(0x3D3D, chunk(0x4000, bytes("Roof") + chunk(0x4100, mesh))))));
+            const Primitive& primitive = primitiveOf(scene, "Roof");
+            QCOMPARE(primitive.normals.size(), vertexCount);
+            const glm::dvec3 atRidge = result.evaluation->world(0) * glm::dvec4(primitive.normals[0], 0);
+            QVERIFY(near(atRidge, glm::normalize(glm::dvec3(vertexCount == 4 ? 0 : 1, 1, 0)), 1e-5));
+        }
+    }
+
+    void x3dReadsClockwiseTriangleSets() {
+        OPEN(m_scratch.write("a.x3d",
+                             x3d("<Group DEF='A'><Shape><IndexedTriangleSet ccw='false' index='0 1 2'>"
+                                 "<Coordinate point='0 0 0, 1 0 0, 2 1 0'/></IndexedTriangleSet></Shape></Group>")));
+        QCOMPARE(xOfCorners(primitiveOf(scene, "A")), (std::vector<float>{2, 1, 0}));
+        QVERIFY(near(primitiveOf(scene, "A").normals[0], {0, 0, -1}, 1e-6));
     }
 
     void standsUpright_data() {

@@ -116,6 +116,13 @@ private Q_SLOTS:
             QVERIFY_THROWS_EXCEPTION(ConnectionLost, decodeDiagnostics(whole.substr(0, size)));
     }
 
+    void carriesEveryCodeAndNoOther() {
+        int code = 0;
+        for (; !codeName(Code(code)).empty(); ++code)
+            QCOMPARE(decodeDiagnostics(encodeDiagnostics({{Code(code)}})).at(0).code, Code(code));
+        QVERIFY_THROWS_EXCEPTION(ConnectionLost, decodeDiagnostics(encodeDiagnostics({{Code(code)}})));
+    }
+
     void capsMemory() {
         if (sanitized)
             QSKIP("A sanitizer cannot run under a cap.");

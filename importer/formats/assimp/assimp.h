@@ -4,7 +4,7 @@
 
 namespace cgscene {
 
-/// Has the worker process check the graph that the file itself holds and read it with Assimp. Needs no event loop,
+/// Has the worker process check the graph that the file itself holds and read its scene. Needs no event loop,
 /// and any number of threads may call it at once.
 Scene readWithAssimp(ReadContext& context);
 

@@ -16,6 +16,19 @@
 namespace cgscene {
 namespace {
 
+/// The host's, and huge pages for the heap unless the host says otherwise: on a large XML file, page faults cost more
+/// than the parsing.
+std::vector<char*> workerEnvironment() {
+    static std::array hugeHeap = std::to_array("GLIBC_TUNABLES=glibc.malloc.hugetlb=1");
+    std::vector<char*> variables;
+    for (char** variable = environ; variable && *variable; ++variable)
+        variables.push_back(*variable);
+    if (!std::getenv("GLIBC_TUNABLES"))
+        variables.push_back(hugeHeap.data());
+    variables.push_back(nullptr);
+    return variables;
+}
+
 /// Returns 0 or an error number.
 int spawn(const Path& program, int socket, pid_t& id) {
     posix_spawn_file_actions_t files;
@@ -37,7 +50,8 @@ int spawn(const Path& program, int socket, pid_t& id) {
 
     std::string name = program.string();
     const std::array<char*, 2> arguments{name.data(), nullptr};
-    const int error = posix_spawn(&id, program.c_str(), &files, &attributes, arguments.data(), environ);
+    const int error =
+        posix_spawn(&id, program.c_str(), &files, &attributes, arguments.data(), workerEnvironment().data());
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
     return error;

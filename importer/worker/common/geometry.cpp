@@ -19,6 +19,13 @@ void forEachShape(Job& job, std::size_t count, const std::function<void(std::siz
     });
 }
 
+void sideBySide(const std::function<void()>& one, const std::function<void()>& other) {
+    parallelFor(2, 1, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t task = begin; task < end; ++task)
+            (task == 0 ? one : other)();
+    });
+}
+
 int addMesh(Scene& scene, MeshData data) {
     std::erase_if(data.primitives, [](const Primitive& primitive) { return primitive.indices.empty(); });
     if (data.primitives.empty())

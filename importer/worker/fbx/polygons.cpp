@@ -1,7 +1,7 @@
 #include "polygons.h"
 
-#include "scene/parallel.h"
 #include "worker/common/assembler.h"
+#include "worker/common/geometry.h"
 
 #include <algorithm>
 
@@ -93,12 +93,12 @@ private:
         std::size_t begin, end;
     };
 
-    /// Each array is compressed by itself, so those of a large mesh are unpacked side by side.
+    /// Each array is compressed by itself, so two can be unpacked at once.
     void unpack(const Deform& deform) {
         const std::vector<const Record*> uvLayers = uvLayersOf(m_mesh);
         m_corners.points = {m_polygons.points};
         m_corners.uvs.resize(uvLayers.size());
-        const std::array<std::function<void()>, 2> tasks{
+        worker::sideBySide(
             [&] {
                 readLayer(m_corners.normals, m_mesh.record->child("LayerElementNormal"), "Normals", "NormalsIndex");
             },
@@ -107,12 +107,7 @@ private:
                 readLayer(m_corners.colors, m_mesh.record->child("LayerElementColor"), "Colors", "ColorIndex");
                 for (std::size_t set = 0; set < uvLayers.size(); ++set)
                     readLayer(m_corners.uvs[set], *uvLayers[set], "UV", "UVIndex");
-            }};
-        const bool isLarge = m_polygons.points.size() > 20'000;
-        parallelFor(tasks.size(), isLarge ? 1 : tasks.size(), [&](std::size_t begin, std::size_t end) {
-            for (std::size_t task = begin; task < end; ++task)
-                tasks[task]();
-        });
+            });
     }
 
     template <class T>

@@ -33,7 +33,7 @@ Element resourceOf(const Resources& resources, int id) {
 
 struct Triangle {
     explicit Triangle(Element element) {
-        for (const pugi::xml_attribute attribute : element.attributes()) {
+        for (auto attribute = element.first_attribute(); attribute; attribute = attribute.next_attribute()) {
             const char* name = attribute.name();
             const bool ofCorner = name[0] != '\0' && name[1] >= '1' && name[1] <= '3' && name[2] == '\0';
             if (ofCorner && name[0] == 'v')
@@ -63,11 +63,15 @@ public:
           m_name(validUtf8(attributeOf(object, object.attribute("name") ? "name" : "id"))) {}
 
     MeshData build() {
-        for (const Element triangle : m_object.child("mesh").child("triangles").children("triangle"))
-            add(triangle);
+        Buffer<glm::vec3> points;
+        const auto readTriangles = [&] {
+            for (const Element triangle : m_object.child("mesh").child("triangles").children("triangle"))
+                add(triangle);
+        };
+        worker::sideBySide([&] { points = readPoints(); }, readTriangles);
 
         MeshData data{.name = m_name};
-        worker::Assembler assembler(m_name, {.positions = readPoints()});
+        worker::Assembler assembler(m_name, {.positions = std::move(points)});
         for (auto& [key, part] : m_parts) {
             const std::size_t faceCount = part.points.size() / 3;
             worker::Corners corners;
@@ -99,7 +103,7 @@ private:
         Buffer<glm::vec3> points;
         for (const Element vertex : m_object.child("mesh").child("vertices").children("vertex")) {
             glm::dvec3 point(std::numeric_limits<double>::quiet_NaN());
-            for (const pugi::xml_attribute attribute : vertex.attributes()) {
+            for (auto attribute = vertex.first_attribute(); attribute; attribute = attribute.next_attribute()) {
                 if (const char* name = attribute.name(); name[0] >= 'x' && name[0] <= 'z' && name[1] == '\0')
                     worker::readNumbers(attribute.value(), vertex, {&point[name[0] - 'x'], 1});
             }
