@@ -135,8 +135,13 @@ void ExportDialog::stopped() {
 
 void ExportDialog::list(const Exported& exported) {
     std::vector<Finding> rows;
-    for (const Diagnostic& diagnostic : exported.diagnostics)
-        rows.push_back(findingOf(diagnostic));
+    for (const Diagnostic& diagnostic : exported.diagnostics) {
+        // The remedies are worded for the command line.
+        Finding& row = rows.emplace_back(findingOf(diagnostic));
+        row.message.replace(" --search-path", tr(" Edit > Find Missing Textures"))
+            .replace(" --drop-missing-textures", tr(" ticking “Leave out missing textures”"))
+            .replace("(--bake)", tr("(the box above)"));
+    }
     for (const Loss& loss : exported.losses)
         rows.push_back({Glyph::Warning, toQt(loss.message), exported.verified ? tr("dropped") : tr("will be dropped")});
     for (const Path& file : exported.verified ? exported.files : std::vector<Path>())

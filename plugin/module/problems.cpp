@@ -82,8 +82,11 @@ void Problems::list() {
         }
     }
     m_ofScene = worstFirst(m_document.problems());
-    for (const Diagnostic& diagnostic : m_ofScene)
-        findings.push_back(findingOf(diagnostic));
+    for (const Diagnostic& diagnostic : m_ofScene) {
+        // Worded for the command line.
+        findings.emplace_back(findingOf(diagnostic))
+            .message.replace(". --scene ", QObject::tr(". File > Open Scene of the File "));
+    }
     m_missingTextures = m_document.missingTextureCount();
     m_summary = summarise(findings);
     setFindings(std::move(findings));

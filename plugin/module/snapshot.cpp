@@ -37,9 +37,8 @@ public:
         if (!has(node) || scene().meshIndices[node] < 0)
             return {};
         const MeshPtr& mesh = m_evaluation->drawing(node).mesh;
-        const std::lock_guard lock(m_mutex);
-        const auto known = m_copies.find(mesh.get());
-        return known != m_copies.end() ? known->second : m_copies.emplace(mesh.get(), toSdk(mesh)).first->second;
+        // A copy is kept only for the next node, so a scan is not held twice.
+        return isReused(scene().meshIndices[node]) ? sharedCopy(mesh) : toSdk(mesh);
     }
 
     QList<sdk::Matrix> placements(int node) const override {
@@ -74,9 +73,26 @@ private:
     const Scene& scene() const { return m_evaluation->scene(); }
     bool has(int node) const { return node >= 0 && node < nodeCount(); }
 
+    bool isReused(int mesh) const {
+        const std::lock_guard lock(m_mutex);
+        if (m_meshUses.empty()) {
+            m_meshUses.resize(scene().meshes.size() + 1);
+            for (const int used : scene().meshIndices)
+                ++m_meshUses[used + 1];
+        }
+        return m_meshUses[mesh + 1] > 1;
+    }
+
+    /// Qt's lists are shared, so a forest of one tree costs its host one tree.
+    sdk::Mesh sharedCopy(const MeshPtr& mesh) const {
+        const std::lock_guard lock(m_mutex);
+        const auto known = m_copies.find(mesh.get());
+        return known != m_copies.end() ? known->second : m_copies.emplace(mesh.get(), toSdk(mesh)).first->second;
+    }
+
     EvaluationPtr m_evaluation;
     mutable std::mutex m_mutex;
-    /// Qt's lists are shared, so a forest of one tree costs its host one tree.
+    mutable std::vector<int> m_meshUses; ///< From mesh -1.
     mutable std::unordered_map<const Mesh*, sdk::Mesh> m_copies;
 };
 

@@ -144,6 +144,11 @@ void Workbench::afterAttempt() {
     m_problemsDock->setVisible(deservesLook);
     if (deservesLook)
         m_problemsDock->raise();
+    // While there is no scene, the reasons why get its room.
+    if (deservesLook && m_pages->currentWidget() != m_viewport) {
+        const int room = m_stage.rest() ? m_problemsDock->sizeHint().height() : height() * 2 / 5;
+        resizeDocks({m_problemsDock}, {room}, Qt::Vertical);
+    }
     // Qt takes "[*]" for the place of the modified mark, and "[*][*]" for those letters.
     setWindowTitle(m_stage.rest() ? m_document.title().replace("[*]", "[*][*]") + "[*]" : QStringLiteral("cgscene"));
     setWindowModified(!m_document.history().isClean());

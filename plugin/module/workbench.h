@@ -80,6 +80,7 @@ private:
     void addChoice(QMenu* menu, const char* name, const std::vector<Command>& commands,
                    const std::function<void(int)>& set);
     void buildFileMenu(QMenu* menu);
+    void listScenes(QMenu* menu);
     void buildEditMenu(QMenu* menu);
     void addNodeCommands(QMenu* menu);
     void buildSpaceMenu(QMenu* menu);

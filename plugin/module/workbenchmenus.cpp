@@ -12,8 +12,12 @@
 #include <QMessageBox>
 #include <QToolBar>
 
+#include <cgscene/document.h>
+
 namespace cgscene {
 namespace {
+
+constexpr std::size_t mostListed = 100;
 
 QList<QKeySequence> keys(const char* list) {
     return QKeySequence::listFromString(QLatin1String(list));
@@ -70,7 +74,10 @@ void Workbench::buildFileMenu(QMenu* menu) {
     add(menu, {"open", tr("&Open…"), keys("Ctrl+O"), Needs::Nothing, Glyph::Open}, [this] { browse(); });
     QMenu* recent = menu->addMenu(tr("Open &Recent"));
     recent->setObjectName("recentMenu");
-    connect(menu, &QMenu::aboutToShow, this, [this, recent] {
+    QMenu* scenes = menu->addMenu(tr("Open &Scene of the File"));
+    scenes->setObjectName("scenesMenu");
+    connect(menu, &QMenu::aboutToShow, this, [this, recent, scenes] {
+        listScenes(scenes);
         recent->clear();
         for (const QString& file : recentFiles())
             recent->addAction(plainMenuText(file), this, [this, file] { open(file); });
@@ -89,6 +96,23 @@ void Workbench::buildFileMenu(QMenu* menu) {
     add(menu, {"convertFolder", tr("Convert &Folder…"), {}, Needs::Nothing}, [this] { convertFolder({}); });
     menu->addSeparator();
     add(menu, {"closeWindow", tr("&Close Window"), keys("Ctrl+W; Ctrl+Q"), Needs::Nothing}, [this] { close(); });
+}
+
+/// A glTF file may hold several.
+void Workbench::listScenes(QMenu* menu) {
+    const SourceDocument* source = m_stage.rest() ? m_stage.rest()->scene().source.get() : nullptr;
+    const int count = source ? source->otherScenes + 1 : 1;
+    menu->clear();
+    menu->menuAction()->setVisible(count > 1);
+    for (int scene = 0; scene < std::min<int>(count, mostListed); ++scene) {
+        menu->addAction(tr("Scene %1").arg(scene), this, [this, scene] {
+            if (!confirmDiscard(this, m_document))
+                return;
+            ImportOptions options = m_document.source().options;
+            options.scene = scene;
+            m_document.open(m_document.source().file, options);
+        });
+    }
 }
 
 void Workbench::buildEditMenu(QMenu* menu) {
@@ -192,7 +216,6 @@ void Workbench::buildCameraMenu(QMenu* menu) {
         m_viewport->lookThrough(next == nodes.end() ? nodes.front() : *next);
     });
     connect(menu, &QMenu::aboutToShow, this, [this, menu, fixed = menu->actions().size()] {
-        constexpr std::size_t mostListed = 100;
         qDeleteAll(menu->actions().mid(fixed));
         std::vector<int> nodes = lensNodes();
         nodes.resize(std::min(nodes.size(), mostListed));

@@ -126,6 +126,20 @@ private Q_SLOTS:
         QVERIFY(host.rows().isEmpty() && host.placeOf(blue).isNull());
     }
 
+    void selectionFollowsGroupsThroughDeletions() {
+        const Host host(twoCubes());
+        for (const char* name : {"Red", "Blue"}) {
+            host.select(name);
+            host.trigger("group");
+        }
+        host.document->remove({nodeNamed(*host.scene(), "Group"), nodeNamed(*host.scene(), "Shelf")});
+        QCOMPARE(host.selectedNames(), QStringList{"Group 2"});
+        host.trigger("hide");
+        host.document->undoStack()->undo();
+        QVERIFY(host.placeOf(blue).isNull() && !host.placeOf(red).isNull());
+        QCOMPARE(column(host.outline, 2, Qt::ToolTipRole).indexOf("Show"), host.rows().indexOf("Group 2"));
+    }
+
     void takesWideAndDeepTrees() {
         constexpr int nodes = 200'000;
         for (const int fanOut : {1, nodes}) {
@@ -174,8 +188,13 @@ private Q_SLOTS:
         scene.images[0].pixels.fill(Qt::yellow);
         scene.materials[0].baseColorMap.image = 0;
         scene.nodes[1].properties = R"({"owner":"Props","id":9007199254740993})";
+        scene.lights = {{.kind = sdk::Light::Kind::Spot, .color = {1, 0, 0}, .range = 12}};
+        scene.nodes[3].light = 0;
         const Host host(scene);
         QTRY_COMPARE(detail(host, "Nodes"), "4");
+        host.select("Shelf");
+        QTRY_COMPARE(detail(host, "Cone"), "90.0°");
+        QVERIFY(detail(host, "Colour") == "#ff0000" && detail(host, "Range") == "12 m");
         host.select("Red");
         QTRY_COMPARE(detail(host, "owner"), "Props");
         QCOMPARE(detail(host, "id"), "9007199254740993");

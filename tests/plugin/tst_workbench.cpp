@@ -7,6 +7,7 @@
 #include <QDropEvent>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
 #include <QMimeData>
 #include <QTest>
 #include <QUndoStack>
@@ -155,6 +156,18 @@ private Q_SLOTS:
         QVERIFY(host.find("inspectorDock")->isVisible());
     }
 
+    void opensAnotherSceneOfTheFile() {
+        const Scratch scratch;
+        const Host host(qt(scratch.write("two.gltf", R"({"asset": {"version": "2.0"}, "scene": 1,
+            "scenes": [{"nodes": [0]}, {"nodes": [1]}], "nodes": [{"name": "Day"}, {"name": "Night"}]})")));
+        QCOMPARE(host.rows(), QStringList{"Night"});
+        auto* scenes = host.find<QMenu>("scenesMenu");
+        Q_EMIT qobject_cast<QMenu*>(scenes->parent())->aboutToShow();
+        QCOMPARE(scenes->actions().size(), 2);
+        scenes->actions().first()->trigger();
+        QTRY_COMPARE(host.rows(), QStringList{"Day"});
+    }
+
     void cancelsOpening() {
         const Host host(twoCubes());
         host.document->open(caseFile("formats/blender-room/room.fbx"));
@@ -220,6 +233,12 @@ private Q_SLOTS:
             return column(host.find<QAbstractItemView>("problems"), 1).contains("missing-texture");
         };
         QVERIFY(complains() && !host.document->exportTo(qt(scratch.path("out.glb"))).result().ok);
+        onNextDialog([](QWidget& dialog) {
+            QVERIFY(says(dialog, "cannot be exported"));
+            const QString remedy = column(dialog.findChild<QAbstractItemView*>("findings")).first();
+            QVERIFY(remedy.contains("Leave out") && !remedy.contains(" --") && clickButton(dialog, "Close"));
+        });
+        host.press(Qt::CTRL | Qt::Key_E);
         QVERIFY(clickButton(*host.find("missingTextures"), "Find"));
         answerFileDialog(qt(elsewhere.path()));
         QVERIFY(eventually([&] { return !host.find("missingTextures"); }));

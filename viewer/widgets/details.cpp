@@ -29,6 +29,22 @@ QString vectorText(const glm::dvec3& v, double step = 1e-4) {
     return QStringList{part(v.x), part(v.y), part(v.z)}.join(separator);
 }
 
+QString angleText(double radians) {
+    return QLocale().toString(glm::degrees(radians), 'f', 1) + u'°';
+}
+
+QString reachText(double metres) {
+    return metres > 0 ? toQt(lengthText(metres)) : QObject::tr("Unlimited");
+}
+
+void addColor(Details& details, glm::vec3 linear) {
+    linear = glm::clamp(linear, 0.0F, 1.0F);
+    const QColor color = QColor::fromRgbF(linearToSrgb(linear.r), linearToSrgb(linear.g), linearToSrgb(linear.b));
+    QImage swatch(16, 16, QImage::Format_RGB32);
+    swatch.fill(color);
+    details.push_back({1, QObject::tr("Colour"), color.name(), swatch});
+}
+
 void addRest(Details& details, int level, std::size_t count) {
     if (count > mostRows)
         details.push_back({level, QObject::tr("%1 more").arg(countText(std::int64_t(count) - mostRows))});
@@ -85,13 +101,9 @@ QString imageText(const Image& image) {
 
 void addMaterial(Details& details, const Scene& scene, int index) {
     const Material& material = scene.materials[index];
-    const glm::vec4 linear = glm::clamp(material.baseColor, 0.0F, 1.0F);
-    const QColor color = QColor::fromRgbF(linearToSrgb(linear.r), linearToSrgb(linear.g), linearToSrgb(linear.b));
-    QImage swatch(16, 16, QImage::Format_RGB32);
-    swatch.fill(color);
     details.push_back({0, material.name.empty() ? QObject::tr("Material %1").arg(index)
                                                 : QObject::tr("Material: %1").arg(toQt(material.name))});
-    details.push_back({1, QObject::tr("Colour"), color.name(), swatch});
+    addColor(details, material.baseColor);
     details.push_back({1, QObject::tr("Metallic"), QLocale().toString(material.metallic, 'g', 2)});
     details.push_back({1, QObject::tr("Roughness"), QLocale().toString(material.roughness, 'g', 2)});
     QStringList traits;
@@ -160,14 +172,20 @@ void addAttachments(Details& details, const Scene& scene, const Attachments& att
         const Lens& lens = scene.lenses[attachments.lens];
         details.push_back({0, QObject::tr("Camera")});
         details.push_back({1, QObject::tr("View height"),
-                           lens.orthographic ? toQt(lengthText(2 * lens.halfHeight))
-                                             : QLocale().toString(glm::degrees(lens.fovY), 'f', 1) + u'°'});
+                           lens.orthographic ? toQt(lengthText(2 * lens.halfHeight)) : angleText(lens.fovY)});
+        details.push_back({1, QObject::tr("Near"), toQt(lengthText(lens.nearDistance))});
+        details.push_back({1, QObject::tr("Far"), reachText(lens.farDistance)});
     }
     if (attachments.light >= 0) {
         const Light& light = scene.lights[attachments.light];
         const std::array kinds{QObject::tr("Directional light"), QObject::tr("Point light"), QObject::tr("Spot light")};
         details.push_back({0, kinds[int(light.kind)]});
         details.push_back({1, QObject::tr("Intensity"), numberText(light.intensity)});
+        addColor(details, light.color);
+        if (light.kind != Light::Kind::Directional)
+            details.push_back({1, QObject::tr("Range"), reachText(light.range)});
+        if (light.kind == Light::Kind::Spot)
+            details.push_back({1, QObject::tr("Cone"), angleText(2 * light.outerAngle)});
     }
     addProperties(details, QObject::tr("Custom properties"), attachments.properties);
 }

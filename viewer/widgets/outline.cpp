@@ -62,6 +62,33 @@ std::vector<bool> findDuplicates(const Column<std::string>& names) {
     return duplicates;
 }
 
+/// An edit that changes the count only adds nodes or only removes them, and keeps the order of the rest.
+void followOrder(const Scene& before, const Scene& after, std::vector<int>& newIndices) {
+    const bool grows = after.nodeCount() > before.nodeCount();
+    const Scene &fewer = grows ? before : after, &more = grows ? after : before;
+    for (int node = 0, other = 0; node < fewer.nodeCount() && other < more.nodeCount(); ++other) {
+        // Groups that edits have made share an origin.
+        if (fewer.origins[node] != more.origins[other] ||
+            (more.origins[other] < 0 && fewer.names[node] != more.names[other]))
+            continue;
+        newIndices[grows ? node : other] = grows ? other : node;
+        ++node;
+    }
+}
+
+/// Nodes of one name pair up in their order.
+void followNames(const Column<std::string>& before, const Column<std::string>& after, std::vector<int>& newIndices) {
+    // Each name has a list, kept under the node that the table gives for it.
+    NameTable table(after);
+    std::vector<int> heads(after.size(), -1), nextOfName(after.size());
+    for (int node = after.size() - 1; node >= 0; --node)
+        nextOfName[node] = std::exchange(heads[table.add(node, NameTable::hashOf(after[node]))], node);
+    for (int node = 0; node < before.size(); ++node) {
+        if (const int list = table.find(before[node]); list >= 0 && heads[list] >= 0)
+            newIndices[node] = std::exchange(heads[list], nextOfName[heads[list]]);
+    }
+}
+
 } // namespace
 
 void Outline::updateTree(const Evaluation& evaluation) {
@@ -125,26 +152,11 @@ bool Outline::has(const Evaluation& evaluation, int node, Badge badge) const {
 std::vector<int> followNodes(const Scene& before, const Scene& after, bool edited) {
     if (edited ? before.nodeCount() == after.nodeCount() : *before.names == *after.names)
         return {};
-    const auto originOf = [edited](const Scene& scene, int node) { return edited ? scene.origins[node] : -1; };
-    std::vector<int> byOrigin;
-    // Nodes of one name pair up in their order. Each name has a list, kept under the node that the table gives for it.
-    NameTable byName(after.names);
-    std::vector<int> heads(after.nodeCount(), -1), nextOfName(after.nodeCount());
-    for (int node = after.nodeCount() - 1; node >= 0; --node) {
-        if (const int origin = originOf(after, node); origin >= 0) {
-            byOrigin.resize(std::max<std::size_t>(byOrigin.size(), origin + 1), -1);
-            byOrigin[origin] = node;
-        } else {
-            nextOfName[node] = std::exchange(heads[byName.add(node, NameTable::hashOf(after.names[node]))], node);
-        }
-    }
     std::vector<int> newIndices(before.nodeCount(), -1);
-    for (int node = 0; node < before.nodeCount(); ++node) {
-        if (const int origin = originOf(before, node); origin >= 0)
-            newIndices[node] = origin < int(byOrigin.size()) ? byOrigin[origin] : -1;
-        else if (const int list = byName.find(before.names[node]); list >= 0 && heads[list] >= 0)
-            newIndices[node] = std::exchange(heads[list], nextOfName[heads[list]]);
-    }
+    if (edited)
+        followOrder(before, after, newIndices);
+    else
+        followNames(before.names, after.names, newIndices);
     return newIndices;
 }
 

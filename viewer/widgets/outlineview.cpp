@@ -107,8 +107,12 @@ void OutlineView::showSelection() {
         return;
     m_anchor = m_stage.selection().back();
     m_model.reveal(m_anchor);
+    executeDelayedItemsLayout();
+    // A row that has to be scrolled to comes to the middle, with its neighbours around it.
+    const QModelIndex row = m_model.index(m_model.rowOf(m_anchor), OutlineModel::Name);
+    if (!viewport()->rect().contains(visualRect(row)))
+        scrollTo(row, PositionAtCenter);
     makeCurrent(m_anchor);
-    scrollTo(currentIndex());
 }
 
 void OutlineView::renameSelection() {

@@ -39,7 +39,7 @@ public:
     /// Around the vertices that the node draws. Costs a pass over them.
     virtual std::optional<Box> tightBox(int node) const = 0;
 
-    /// The node's mesh with skin and morph weights applied. Calls for the same mesh share one copy.
+    /// The node's mesh with skin and morph weights applied. Nodes that draw the same share one copy.
     virtual Mesh drawnMesh(int node) const = 0;
     /// Where that is drawn: usually at `world` alone, nowhere for a group, and many times with GPU instancing.
     virtual QList<Matrix> placements(int node) const = 0;
