@@ -1,5 +1,6 @@
 #include "document.h"
 
+#include "worker/common/geometry.h"
 #include "worker/common/looks.h"
 
 #include <algorithm>
@@ -23,18 +24,30 @@ Document::Document(worker::Job& job) {
     if (nameOf(root()) != "COLLADA")
         fail(Code::UnsupportedFormat, tr("{} is XML, but not COLLADA.", job.fileName));
     bool hadCommas = mendDecimalCommas(attributeOf(root().child("asset").child("unit"), "meter"));
-    for (Element element = root(); element; element = worker::nextBelow(element, root())) {
-        if (element.type() == pugi::node_pcdata)
-            hadCommas |= mendDecimalCommas(element.value());
-        else if (element.attribute("id"))
-            m_byKindAndId.emplace(Key(nameOf(element), attributeOf(element, "id")), element);
-    }
+    worker::sideBySide([&] { indexElements(); },
+                       [&] {
+                           for (Element each = root(); each; each = worker::nextBelow(each, root()))
+                               hadCommas |= each.type() == pugi::node_pcdata && mendDecimalCommas(each.value());
+                       });
     for (const Element controller : root().child("library_controllers").children()) {
         if (const Element morph = controller.child("morph"); morph && authoringTool().starts_with("Blender"))
             m_impliedMorphs[find("geometry", attributeOf(morph, "source"))] = morph;
     }
     if (hadCommas)
         job.warn(Code::NonstandardSyntax, tr("The file's numbers have decimal commas, which were read as points."));
+}
+
+void Document::indexElements() {
+    std::vector<std::pair<Key, Element>> identified;
+    for (Element element = root(); element; element = worker::nextBelow(element, root())) {
+        const std::string_view kind = nameOf(element);
+        if (const pugi::xml_attribute id = element.attribute("id"))
+            identified.emplace_back(Key(kind, id.value()), element);
+        if (kind == "node")
+            m_nodes.push_back(element);
+    }
+    m_byKindAndId.reserve(identified.size());
+    m_byKindAndId.insert(identified.begin(), identified.end());
 }
 
 Bytes Document::unpack(const worker::Job& job) {

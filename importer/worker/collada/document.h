@@ -19,6 +19,8 @@ public:
     explicit Document(worker::Job& job);
 
     Element root() const { return m_xml->document_element(); }
+    /// Every <node>, in the file's order.
+    const std::vector<Element>& nodes() const { return m_nodes; }
     /// The element of a kind that "#id" or "id" refers to; null if there is none. Some programs give one id to
     /// elements of several kinds.
     Element find(std::string_view kind, std::string_view url) const;
@@ -40,11 +42,13 @@ private:
         std::size_t operator()(const Key& key) const { return std::hash<std::string_view>()(key.second); }
     };
 
+    void indexElements();
     Bytes unpack(const worker::Job& job);
 
     std::optional<worker::Archive> m_archive;
     Path m_folderInArchive;
     worker::XmlPtr m_xml;
+    std::vector<Element> m_nodes;
     std::unordered_map<Key, Element, HashOfId> m_byKindAndId;
     std::map<Element, Element> m_impliedMorphs;
 };

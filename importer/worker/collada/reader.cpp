@@ -60,8 +60,7 @@ private:
     }
 
     void readParts(Element shown) {
-        m_nodes = worker::descendants(m_document.root(), "node");
-        for (const Element node : m_nodes) {
+        for (const Element node : m_document.nodes()) {
             const std::vector<Step> steps = stepsOf(m_document, node);
             const int part =
                 m_parts.addNode(m_document.shownName(node), -1, -1, steps.empty() ? Transform() : matrixOf(steps));
@@ -70,8 +69,8 @@ private:
                 m_partsByName[key].emplace(attributeOf(node, key), part);
         }
         linkChildren(-1, shown);
-        for (int part = 0; part < std::ssize(m_nodes); ++part)
-            linkChildren(part, m_nodes[part]);
+        for (int part = 0; part < std::ssize(m_document.nodes()); ++part)
+            linkChildren(part, m_document.nodes()[part]);
     }
 
     void linkChildren(int part, Element owner) {
@@ -105,7 +104,7 @@ private:
     }
 
     void readInstances(int part) {
-        const Element node = m_nodes[part];
+        const Element node = m_document.nodes()[part];
         for (const Element instance : node.children()) {
             const std::string_view kind = nameOf(instance), url = attributeOf(instance, "url");
             if (kind == "instance_node" && !m_document.find("node", url))
@@ -213,7 +212,6 @@ private:
     const Document m_document;
     Scene m_parts;
     Materials m_materials;
-    std::vector<Element> m_nodes;
     std::map<Element, int> m_partsOfNodes;
     std::map<std::string_view, std::unordered_map<std::string_view, int>> m_partsByName; ///< By attribute, then value.
     std::vector<Link> m_links;
