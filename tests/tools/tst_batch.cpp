@@ -1,4 +1,5 @@
 #include "batch/batch.h"
+#include "batch/machine.h"
 #include "formats/images.h"
 #include "support/paths.h"
 #include "support/scenes.h"
@@ -80,6 +81,18 @@ class BatchTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void memoryLimitsOfControlGroupsCount() {
+        const Scratch root;
+        root.write("proc/meminfo", "MemTotal: 90 kB\nMemAvailable: 80 kB\n");
+        QCOMPARE(batch::availableMemory(root.path("")), 80 * 1024);
+        root.write("proc/self/cgroup", "5:pids:/\n4:memory:/slurm/job 7\n0::/user/session\n");
+        root.write("sys/fs/cgroup/user/session/memory.max", "max\n");
+        root.write("sys/fs/cgroup/user/memory.max", "7000\n");
+        QCOMPARE(batch::availableMemory(root.path("")), 7000);
+        root.write("sys/fs/cgroup/memory/slurm/job 7/memory.limit_in_bytes", "6000\n");
+        QCOMPARE(batch::availableMemory(root.path("")), 6000);
+    }
+
     void convertsATree() {
         const Scratch scratch;
         for (const char* name : {"room.fbx", "room.dae", "room.glb"})

@@ -1,7 +1,7 @@
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 # What the run and its workers both need.
-add_library(cgscene_batch_records STATIC record.cpp rowjson.cpp)
+add_library(cgscene_batch_records STATIC machine.cpp record.cpp rowjson.cpp)
 target_include_directories(cgscene_batch_records PUBLIC ..)
 target_link_libraries(cgscene_batch_records PUBLIC cgscene_formats PRIVATE Qt6::Core PkgConfig::xxhash)
 
@@ -18,7 +18,7 @@ constexpr const char* reportStyle = R"css(@style@)css";
 constexpr const char* reportScript = R"js(@script@)js";
 ]])
 
-add_library(cgscene_batch STATIC batch.cpp inputs.cpp pool.cpp report.cpp result.cpp)
+add_library(cgscene_batch STATIC batch.cpp folders.cpp inputs.cpp merge.cpp pool.cpp report.cpp result.cpp)
 target_include_directories(cgscene_batch PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(cgscene_batch PRIVATE CGSCENE_BATCH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cgscene_batch PUBLIC cgscene_batch_records PRIVATE Qt6::Core)

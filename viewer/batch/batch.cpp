@@ -1,12 +1,12 @@
 #include "batch.h"
 
+#include "folders.h"
 #include "formats/assimp/programs.h"
 #include "formats/formats.h"
 #include "formats/resources.h"
 #include "inputs.h"
 #include "pool.h"
 #include "report.h"
-#include "rowjson.h"
 
 #include <algorithm>
 #include <fstream>
@@ -18,21 +18,6 @@ using namespace batch;
 namespace fs = std::filesystem;
 
 namespace {
-
-Path existingFolder(const Path& folder) {
-    std::error_code error;
-    Path real = fs::canonical(folder, error);
-    if (error || !fs::is_directory(real, error))
-        fail(Code::MissingFile, tr("{} is not a folder.", validUtf8(folder.string())));
-    return real;
-}
-
-void createFolder(const Path& folder) {
-    std::error_code error;
-    fs::create_directories(folder, error);
-    if (error)
-        fail(Code::WriteFailed, tr("Cannot create the folder {}: {}.", validUtf8(folder.string()), error.message()));
-}
 
 /// With canonical folders, of which the output exists.
 BatchOptions prepared(BatchOptions options) {
@@ -54,9 +39,8 @@ BatchOptions prepared(BatchOptions options) {
     if (std::error_code ignored; fs::equivalent(options.input, options.output, ignored))
         fail(Code::WriteFailed, tr("The output folder is the input folder, where conversions would replace models. "
                                    "Choose another, which may lie inside it."));
-    createFolder(options.output);
-    options.output = existingFolder(options.output);
-    createFolder(options.output / stateFolder);
+    options.output = createdFolder(options.output);
+    createdFolder(options.output / stateFolder);
     return options;
 }
 
@@ -194,28 +178,6 @@ private:
     std::vector<Input> m_inputs;
 };
 
-/// A later line about a file replaces an earlier one, so a shard that was run again can simply be appended.
-void readLines(const Path& file, std::map<std::string, BatchRow>& rows, BatchResult& result) {
-    std::ifstream stream(file, std::ios::binary);
-    if (!stream || fs::is_directory(file))
-        fail(Code::MissingFile, tr("Cannot read {}.", validUtf8(file.string())));
-    int number = 0;
-    for (std::string line; std::getline(stream, line);) {
-        ++number;
-        if (std::optional<ParsedRow> parsed = parseRow(line)) {
-            result.folderTotal = std::max(result.folderTotal, parsed->folderTotal);
-            const std::string name = parsed->row.file;
-            rows[name] = std::move(parsed->row);
-        } else if (line.find_first_not_of(" \t\r") != line.npos) {
-            report(result.diagnostics,
-                   {Code::Malformed,
-                    tr("Line {} of {} is not about a file of a batch.", number, validUtf8(file.string())),
-                    {},
-                    number});
-        }
-    }
-}
-
 } // namespace
 
 BatchResult runBatch(const BatchOptions& options, const BatchObserver& observer) {
@@ -225,29 +187,6 @@ BatchResult runBatch(const BatchOptions& options, const BatchObserver& observer)
     } catch (...) {
         reportCurrentException(result.diagnostics, Code::WriteFailed);
         std::ranges::sort(result.rows, {}, &BatchRow::file);
-    }
-    return result;
-}
-
-BatchResult mergeReports(const std::vector<Path>& lineFiles, const Path& output) {
-    BatchResult result;
-    try {
-        std::map<std::string, BatchRow> rows;
-        for (const Path& file : lineFiles)
-            readLines(file, rows, result);
-        for (auto& [name, row] : rows)
-            result.rows.push_back(std::move(row));
-        if (std::ssize(rows) < result.folderTotal)
-            report(
-                result.diagnostics,
-                {Code::Truncated, tr("Only {} of the folder's {} files are here: a shard is missing or did not finish.",
-                                     rows.size(), result.folderTotal)});
-        if (rows.empty())
-            fail(Code::Truncated, tr("There are no lines to merge."));
-        createFolder(output);
-        result.report = writeReport(result, existingFolder(output).filename().string(), output);
-    } catch (...) {
-        reportCurrentException(result.diagnostics, Code::WriteFailed);
     }
     return result;
 }

@@ -1,12 +1,12 @@
 #include "pool.h"
 
 #include "formats/assimp/workerprocess.h"
+#include "machine.h"
 
 #include <QThread>
 
 #include <algorithm>
 #include <condition_variable>
-#include <fstream>
 #include <list>
 #include <poll.h>
 #include <sys/socket.h>
@@ -19,24 +19,6 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using WorkerPtr = std::unique_ptr<WorkerProcess>;
 constexpr std::int64_t megabyte = 1 << 20;
-
-/// What the kernel could give without swapping, or less if a container or scheduler sets a limit.
-std::int64_t availableMemory() {
-    std::int64_t available = 4096 * megabyte;
-    std::ifstream info("/proc/meminfo");
-    for (std::string word; info >> word;) {
-        if (word == "MemAvailable:" && info >> available)
-            available *= 1024;
-    }
-    std::string group;
-    std::ifstream("/proc/self/cgroup") >> group;
-    for (Path folder = group.starts_with("0::") ? group.substr(3) : "/";; folder = folder.parent_path()) {
-        if (std::int64_t limit = 0; std::ifstream("/sys/fs/cgroup" + folder.string() + "/memory.max") >> limit)
-            available = std::min(available, limit);
-        if (!folder.has_relative_path())
-            return available;
-    }
-}
 
 /// A first guess, which the worker's own reports replace. Assimp's share is not among those, so it is guessed high.
 std::int64_t expectedMemory(const Task& task) {

@@ -2,13 +2,13 @@
 
 #include "job.h"
 
+#include "batch/machine.h"
 #include "formats/assimp/assimp.h"
 
 #include <tbb/task_arena.h>
 
 #include <atomic>
 #include <cstdio>
-#include <fstream>
 #include <future>
 #include <unistd.h>
 
@@ -17,12 +17,6 @@ using namespace cgscene::batch;
 using namespace std::chrono_literals;
 
 namespace {
-
-std::int64_t residentBytes() {
-    std::int64_t size = 0, pages = 0;
-    std::ifstream("/proc/self/statm") >> size >> pages;
-    return pages * sysconf(_SC_PAGESIZE);
-}
 
 /// Reporting the memory is also how a job learns that the run has gone or has given it up.
 void serveJob(const Connection& connection, const Job& job) {
@@ -34,14 +28,14 @@ void serveJob(const Connection& connection, const Job& job) {
     });
     try {
         while (record.wait_for(40ms) != std::future_status::ready)
-            connection.send(memoryMessage, std::to_string(residentBytes()));
+            connection.send(memoryMessage, std::to_string(residentMemory()));
     } catch (const ConnectionLost&) {
         // An export gets a moment to remove its unfinished files.
         abandoned = true;
         record.wait_for(1s);
         std::_Exit(0);
     }
-    connection.send(memoryMessage, std::to_string(residentBytes()));
+    connection.send(memoryMessage, std::to_string(residentMemory()));
     connection.send(recordMessage, encode(record.get()));
 }
 
