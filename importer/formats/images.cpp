@@ -81,6 +81,7 @@ void decodeWanted(Scene& scene, const std::vector<bool>& wanted, int leastSide, 
             sharers[{images[index].encoded.size(), images[index].encoded.data()}].push_back(index);
     }
     std::vector<std::vector<int>> groups;
+    groups.reserve(sharers.size());
     for (auto& [bytes, group] : sharers)
         groups.push_back(std::move(group));
     parallelFor(groups.size(), 1, [&](std::size_t begin, std::size_t end) {

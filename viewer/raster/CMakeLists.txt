@@ -10,3 +10,4 @@ target_link_libraries(cgscene_raster PUBLIC cgscene_scene PRIVATE hwy::hwy mesho
 target_compile_definitions(cgscene_raster PRIVATE HWY_BROKEN_EMU128=0
     "HWY_DISABLED_TARGETS=~(HWY_AVX2|HWY_SSE4|HWY_NEON|HWY_EMU128)")
 target_compile_options(cgscene_raster PRIVATE -fno-math-errno)
+set_source_files_properties(resolve.cpp shading.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

@@ -29,7 +29,8 @@ HWY_INLINE void buildPendingRecords(Tile& tile) {
     std::uint32_t* slots = tile.slots.data();
     std::fill(slots + first, slots + end, 0);
     for (int i = 0, count = pending.count; i < count; i += lanes) {
-        for (int lane = i, stop = i + (allEqual(pending.entries + i) ? 1 : lanes); lane < stop; ++lane)
+        const bool isOneEntry = bitsOf(load(pending.entries + i) == splat(int(pending.entries[i]))) == allLanes;
+        for (int lane = i, stop = i + (isOneEntry ? 1 : lanes); lane < stop; ++lane)
             slots[pending.entries[lane]] = pending.pixels[lane] + 1;
     }
     tile.recordsEnd = 0;

@@ -123,6 +123,19 @@ HWY_INLINE Group* distribute(Tile& tile, std::vector<Group>& groups, Group* grou
     return group;
 }
 
+/// The place of each pixel's record, or 0, along a row of a column of the tile. False if the row is all background.
+HWY_INLINE bool findPlaces(const Tile& tile, int firstPixel, int width, std::uint32_t* places) {
+    const std::uint32_t* entries = tile.entries() + firstPixel;
+    Ints any = splat(0);
+    for (int x = 0; x < width; x += lanes)
+        any |= load(entries + x);
+    if (bitsOf(any == splat(0)) == allLanes)
+        return false;
+    for (int x = 0; x < width; x += lanes)
+        findSlots(tile, entries + x, places + x);
+    return true;
+}
+
 void resolve(Tile& tile, const glm::u8vec4& background) {
     markShown(tile);
     std::vector<Group> groups = buildGroups(tile);
@@ -133,14 +146,14 @@ void resolve(Tile& tile, const glm::u8vec4& background) {
     for (int left = 0, height = tile.rect.height(); left < tile.rect.width(); left += columnWidth) {
         const int width = std::min(columnWidth, tile.rect.width() - left);
         std::uint32_t places[TileGrid::maxHeight][columnWidth];
-        for (int y = 0; y < height; ++y) {
-            for (int x = 0; x < width; x += lanes)
-                findSlots(tile, tile.entries() + y * tileStride + left + x, places[y] + x);
-        }
+        bool shows[TileGrid::maxHeight];
+        for (int y = 0; y < height; ++y)
+            shows[y] = findPlaces(tile, y * tileStride + left, width, places[y]);
         for (int y = 0; y < height; ++y) {
             for (int x = 0, pixel = y * tileStride + left; x < width; x += lanes, pixel += lanes) {
                 store(backgrounds, tile.colors + pixel);
-                group = distribute(tile, groups, group, pixel, places[y] + x);
+                if (shows[y])
+                    group = distribute(tile, groups, group, pixel, places[y] + x);
             }
         }
     }

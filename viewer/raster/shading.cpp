@@ -65,25 +65,35 @@ private:
     HWY_NOINLINE void findNormals() {
         for (int i = 0; i < m_count; ++i) {
             const Quads x = plane(i, 0, 0), y = plane(i, 0, 1), z = plane(i, 0, 2);
-            m_normals[i] = normalized({valueOf(i, x), valueOf(i, y), valueOf(i, z)});
+            m_normals[i] = {valueOf(i, x), valueOf(i, y), valueOf(i, z)};
             m_colors[i] = {x.w, y.w, z.w};
         }
+        for (int i = 0; i < m_count; ++i)
+            m_normals[i] = normalized(m_normals[i]);
     }
 
     HWY_NOINLINE void findUvs(int channel) {
+        struct Slopes {
+            Floats weightX, weightY, uX, uY, vX, vY;
+        };
+        PerVector<Slopes> slopes;
+        for (int i = 0; i < m_count; ++i) {
+            const Quads weight = plane(i, m_shader.layout.weight);
+            const Quads u = plane(i, m_shader.layout.uvs, 2 * channel);
+            const Quads v = plane(i, m_shader.layout.uvs, 2 * channel + 1);
+            m_uvs[i] = {valueOf(i, u), valueOf(i, v), splat(1.0F) / valueOf(i, weight)};
+            slopes[i] = {weight.x, weight.y, u.x, u.y, v.x, v.y};
+        }
         const Floats aspect = splat(m_shader.channels[channel].aspect);
         const Floats bias = splat(m_tile.mipScale);
         for (int i = 0; i < m_count; ++i) {
-            const Quads weight = plane(i, m_shader.layout.weight);
-            const Quads uPlane = plane(i, m_shader.layout.uvs, 2 * channel);
-            const Quads vPlane = plane(i, m_shader.layout.uvs, 2 * channel + 1);
-            const Floats inverse = splat(1.0F) / valueOf(i, weight);
-            const Floats u = valueOf(i, uPlane) * inverse, v = valueOf(i, vPlane) * inverse;
-            const Floats uAcross = NegMulAdd(u, weight.x, uPlane.x),
-                         vAcross = NegMulAdd(v, weight.x, vPlane.x) * aspect;
-            const Floats uDown = NegMulAdd(u, weight.y, uPlane.y), vDown = NegMulAdd(v, weight.y, vPlane.y) * aspect;
+            const Slopes& slope = slopes[i];
+            const Floats inverse = m_uvs[i].z, u = m_uvs[i].x * inverse, v = m_uvs[i].y * inverse;
+            const Floats uAcross = NegMulAdd(u, slope.weightX, slope.uX), uDown = NegMulAdd(u, slope.weightY, slope.uY);
+            const Floats vAcross = NegMulAdd(v, slope.weightX, slope.vX) * aspect;
+            const Floats vDown = NegMulAdd(v, slope.weightY, slope.vY) * aspect;
             const Floats step = Max(MulAdd(uAcross, uAcross, vAcross * vAcross), MulAdd(uDown, uDown, vDown * vDown));
-            m_uvs[i] = {u, v, step * bias * (inverse * inverse)};
+            m_uvs[i] = {u, v, step * (bias * inverse * inverse)};
         }
         m_channel = channel;
     }

@@ -263,9 +263,6 @@ HWY_INLINE Floats transformRow(const glm::mat4& matrix, int row, const Vectors& 
         MulAdd(splat(matrix[1][row]), points.y, MulAdd(splat(matrix[2][row]), points.z, splat(matrix[3][row]))));
 }
 
-HWY_INLINE bool allEqual(const std::uint32_t* values) {
-    return bitsOf(load(values) == splat(int(values[0]))) == allLanes;
-}
 HWY_INLINE bool areConsecutive(const std::uint32_t* values) {
     return bitsOf(load(values) == laneNumbers() + splat(int(values[0]))) == allLanes;
 }
@@ -273,9 +270,7 @@ HWY_INLINE bool areConsecutive(const std::uint32_t* values) {
 /// The slots of a vector of entries.
 HWY_INLINE void findSlots(const Tile& tile, const std::uint32_t* entries, std::uint32_t* found) {
     const std::uint32_t* slots = tile.slots.data();
-    if (allEqual(entries))
-        return store(splat(int(slots[entries[0]])), found);
-        // Faster than a gather instruction.
+    // Faster than a gather instruction.
 #pragma GCC unroll 8
     for (int lane = 0; lane < lanes; ++lane)
         found[lane] = slots[entries[lane]];

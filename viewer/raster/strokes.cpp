@@ -6,8 +6,12 @@ namespace cgscene::raster {
 
 namespace {
 
+glm::vec3 onScreen(const glm::vec4& clip) {
+    return glm::vec3(clip) * (1 / clip.w);
+}
+
 void drawPoint(Tile& tile, const glm::vec4& clip, int size, std::uint32_t element) {
-    const glm::vec3 point = glm::vec3(clip) * (1 / clip.w);
+    const glm::vec3 point = onScreen(clip);
     // One size further on, so that truncating rounds down.
     const glm::vec2 beyond = glm::vec2(point) - glm::vec2(tile.origin) / float(subpixels) + (1 + 0.5F * float(size));
     const glm::ivec2 limit(tile.rect.width(), tile.rect.height());
@@ -22,8 +26,8 @@ void drawPoint(Tile& tile, const glm::vec4& clip, int size, std::uint32_t elemen
     }
 }
 
-void drawLine(Tile& tile, const glm::vec4& from, const glm::vec4& to, std::uint32_t element) {
-    if (const auto segment = tile.view->project(from, to)) {
+void drawLine(Tile& tile, const glm::vec4& from, const glm::vec4& to, bool needsClipping, std::uint32_t element) {
+    if (const auto segment = needsClipping ? tile.view->project(from, to) : Segment{onScreen(from), onScreen(to)}) {
         const std::uint32_t entry = tile.addEntry(element);
         walkSegment(tile, *segment, [&](int pixel, float depth, Across) { tile.addFragment(pixel, depth, entry); });
     }
@@ -31,21 +35,22 @@ void drawLine(Tile& tile, const glm::vec4& from, const glm::vec4& to, std::uint3
 
 } // namespace
 
-void drawStrokes(Tile& tile, const Cluster& cluster) {
+void drawStrokes(Tile& tile, const Cluster& cluster, bool needsClipping) {
     const Draw& draw = tile.currentDraw();
     // A loop of its own, so that its reads, which mostly miss the cache, are under way together.
     std::array<glm::vec3, Cluster::maxVertices> positions;
     for (int i = 0; i < cluster.vertexCount; ++i)
         positions[i] = draw.primitive->positions[cluster.vertices[i]];
-    const auto toClip = [&](std::size_t corner) {
-        return draw.clip * glm::vec4(positions[cluster.corners[corner]] - draw.model->pivot, 1);
-    };
+    std::array<glm::vec4, Cluster::maxVertices> clip;
+    for (int i = 0; i < cluster.vertexCount; ++i)
+        clip[i] = draw.clip * glm::vec4(positions[i] - draw.model->pivot, 1);
+    const auto toClip = [&](std::size_t corner) { return clip[cluster.corners[corner]]; };
     const int pointSize = draw.tree->clustering->elementCount > 100'000 ? 2 : 3;
     for (std::uint32_t i = 0; i < cluster.elementCount; ++i) {
         if (draw.primitive->topology == Topology::Points)
             drawPoint(tile, toClip(i), pointSize, cluster.firstElement + i);
         else
-            drawLine(tile, toClip(2 * i), toClip(2 * i + 1), cluster.firstElement + i);
+            drawLine(tile, toClip(2 * i), toClip(2 * i + 1), needsClipping, cluster.firstElement + i);
         resolvePendingIfFull(tile);
     }
 }

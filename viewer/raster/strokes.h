@@ -36,6 +36,6 @@ void walkSegment(const Tile& tile, const Segment& segment, const Visit& visit) {
 }
 
 /// Rasterizes a cluster of the current draw's points or lines.
-void drawStrokes(Tile& tile, const Cluster& cluster);
+void drawStrokes(Tile& tile, const Cluster& cluster, bool needsClipping);
 
 } // namespace cgscene::raster

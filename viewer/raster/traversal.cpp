@@ -204,7 +204,7 @@ void Traversal::drawCluster(const Visit& visit) {
     if (draw.primitive->topology == Topology::Triangles)
         drawTriangles(m_tile, draw.tree->clustering->clusters[visit.node], visit.needsClipping);
     else
-        drawStrokes(m_tile, draw.tree->clustering->clusters[visit.node]);
+        drawStrokes(m_tile, draw.tree->clustering->clusters[visit.node], visit.needsClipping);
 }
 
 } // namespace cgscene::raster
