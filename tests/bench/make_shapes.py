@@ -11,7 +11,7 @@ from typing import Any, Callable
 
 import numpy as np
 
-from make_workloads import Glb, Rng, Values, blob, spin, tiles_png
+from make_workloads import Glb, Rng, Values, blob, photo, spin
 
 
 def ball(g: Glb, rng: Rng, triangles: int = 36) -> int:
@@ -69,10 +69,10 @@ def field(g: Glb, rng: Rng, scale: int) -> None:
 
 
 def textures(g: Glb, rng: Rng, scale: int) -> None:
-    """Two textures of 4096 × 4096."""
-    png, root = tiles_png(rng, 4096), g.node(None)
+    """Two JPEG photographs of 4096 × 4096."""
+    jpeg, root = photo(rng, 4096, "jpeg"), g.node(None)
     for index in range(2 * scale):
-        g.node(root, mesh=painted(g, rng, {"bufferView": g.view(png), "mimeType": "image/png"}),
+        g.node(root, mesh=painted(g, rng, {"bufferView": g.view(jpeg), "mimeType": "image/jpeg"}),
                translation=place(index))
 
 
@@ -89,7 +89,8 @@ def clips(g: Glb, rng: Rng, scale: int) -> None:
     nodes = [g.node(root, mesh=mesh, translation=place(index)) for index in range(50)]
     times = accessor(g, np.arange(300) / 30, "SCALAR")
     for _ in range(100 * scale):
-        samplers, channels = [], []
+        samplers: list[dict[str, Any]] = []
+        channels: list[dict[str, Any]] = []
         for node in nodes:
             turns = rng.normal(size=(300, 4))
             for path, values in ("translation", rng.uniform(0, 150, (300, 3))), (

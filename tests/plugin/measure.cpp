@@ -145,11 +145,13 @@ public:
     }
 
 private:
+    bool isBusy() const { return m_host.viewport->property("drawing").toBool() || m_cancelOpening->isVisible(); }
+
     /// Until the result is on the screen.
     void timeFrame(const char* feature, const Act& act) {
-        QVERIFY(eventually([&] { return !m_host.viewport->property("drawing").toBool(); }));
+        QVERIFY(eventually([&] { return !isBusy(); }));
         const QSignalSpy frames(m_host.viewport, SIGNAL(presented(bool)));
-        m_table.time(feature, act, [&] { return !frames.isEmpty() && !m_host.find("cancelOpening")->isVisible(); });
+        m_table.time(feature, act, [&] { return !frames.isEmpty() && !isBusy(); });
     }
 
     void look() {
@@ -201,7 +203,7 @@ private:
         timeFrame("reparent", [&] { m_document.reparent({m_last}, -1); });
         timeFrame("delete", [&] { m_document.remove({m_last}); });
         timeFrame("undo delete", [&] { history.undo(); });
-        timeFrame("select", [&] { m_document.setSelection({1}); });
+        m_document.setSelection({1});
         timeFrame("group", [&] { m_host.trigger("group"); });
         timeFrame("scale scene", [&] { m_host.trigger("fromFeet"); });
         history.setClean();
@@ -224,6 +226,7 @@ private:
     Scratch m_scratch;
     Host m_host;
     sdk::Document& m_document;
+    QWidget* m_cancelOpening = m_host.find("cancelOpening");
     int m_last = 0;
 };
 

@@ -138,7 +138,7 @@ private Q_SLOTS:
             const Host host;
             QMimeData data;
             data.setUrls({QUrl::fromLocalFile(file)});
-            QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
+            QDragEnterEvent enter(QPoint(9, 9), Qt::CopyAction, &data, Qt::LeftButton, {});
             QDropEvent drop({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
             QApplication::sendEvent(host.window, &enter);
             QApplication::sendEvent(host.window, &drop);

@@ -89,7 +89,8 @@ OutlineView::OutlineView(Stage& stage) : m_stage(stage), m_model(stage) {
     connect(&stage, &Stage::visibilityChanged, viewport(), qOverload<>(&QWidget::update));
     connect(&stage, &Stage::selectionChanged, this, [this] {
         viewport()->update();
-        if (!m_choosing)
+        // Selecting all gives no reason to scroll.
+        if (!m_choosing && std::ssize(m_stage.selection()) < m_stage.rest()->nodeCount())
             showSelection();
     });
     connect(&stage, &Stage::sceneChanged, this, [this](Stage::Arrival arrival) {
