@@ -116,7 +116,7 @@ std::uint32_t featuresIn(const Scene& scene) {
             note(Normals, !primitive.normals.empty());
             note(Tangents, !primitive.tangents.empty());
             note(LooseAttributes, primitive.topology == Topology::Points && !primitive.normals.empty());
-            note(MorphNormals, !primitive.targets.empty() && viewOf(primitive.targets[0].normals).size() > 0 &&
+            note(MorphNormals, !primitive.targets.empty() && !primitive.normals.empty() &&
                                    viewOf(primitive.targets[0].normals) == viewOf(primitive.normals));
             note(Uvs, !primitive.uvs.empty());
             note(UvSets, primitive.uvs.size() > 1);
