@@ -80,8 +80,7 @@ std::vector<Key>::const_iterator Curve::keyAfter(double time) const {
     // Long curves are mostly baked, with a key for each frame.
     const double first = m_keys.front().time, last = m_keys.back().time;
     if (time >= first && time < last) {
-        const auto nearest =
-            m_keys.begin() + std::ptrdiff_t((time - first) / (last - first) * (m_keys.size() - 1) + 0.5);
+        const auto nearest = m_keys.begin() + std::lrint((time - first) / (last - first) * (m_keys.size() - 1));
         const auto next = nearest + (nearest->time <= time);
         if (next[-1].time <= time && time < next->time)
             return next;
