@@ -194,6 +194,24 @@ private Q_SLOTS:
         }
     }
 
+    void aKeptRendererFollowsEdits() {
+        Scene scene = pictured({}, 1, {white});
+        Renderer renderer;
+        const auto seen = [&] {
+            Frame frame;
+            renderer.setScene(evaluate(scene));
+            renderer.render(frontView(), onBlack(), frame);
+            return centerOf(frame);
+        };
+        QCOMPARE(seen(), white);
+        scene.locals.edit()[0] = Trs{{0.1, 0, 0}};
+        QCOMPARE(seen(), white);
+        scene.materials.edit()[0].baseColor = {1, 0, 1, 1};
+        QCOMPARE(seen(), Color(255, 0, 255, 255));
+        scene.images.edit()[0].pixels = std::make_shared<const Pixels>(Pixels{1, 1, {blue}});
+        QCOMPARE(seen(), blue);
+    }
+
     void aMeshBlendsWithItself() {
         // Each pixel gets its three fragments one right after another.
         Scene scene;

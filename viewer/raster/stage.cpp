@@ -42,13 +42,38 @@ std::shared_ptr<Model> prepare(const MeshPtr& mesh, const Model* earlier) {
     return model;
 }
 
+void numberForPalette(std::span<Instance> instances, std::span<const std::shared_ptr<Model>> models) {
+    const auto lacksMaterial = [](const Part& part) { return part.look.material < 0; };
+    std::vector<bool> usesPalette(models.size());
+    for (std::size_t i = 0; i < models.size(); ++i)
+        usesPalette[i] = models[i] && std::ranges::any_of(models[i]->parts, lacksMaterial);
+    int ordinal = 0;
+    for (Instance& instance : instances)
+        instance.ordinal = usesPalette[instance.model] ? ordinal++ : 0;
+}
+
+bool haveSameMaterials(const Scene& a, const Scene& b) {
+    return a.materials.sharesDataWith(b.materials) && a.images.sharesDataWith(b.images);
+}
+
 } // namespace
 
 Stage::Stage(EvaluationPtr evaluation, const Stage* earlier) : m_evaluation(std::move(evaluation)) {
     prepareModels(findInstances(), earlier);
-    findLooks();
+    numberForPalette(m_instances, m_models);
     if (earlier)
         m_litSurfaces = earlier->m_litSurfaces;
+    if (!earlier || m_models != earlier->m_models) {
+        findLooks();
+        return;
+    }
+    m_looks = earlier->m_looks;
+    m_firstPart = earlier->m_firstPart;
+    m_lookOfPart = earlier->m_lookOfPart;
+    if (haveSameMaterials(m_evaluation->scene(), earlier->evaluation().scene())) {
+        m_surfaces = earlier->m_surfaces;
+        m_shading = earlier->m_shading;
+    }
 }
 
 /// Returns the mesh of each model.
@@ -99,7 +124,6 @@ void Stage::prepareModels(std::span<const MeshPtr* const> meshes, const Stage* e
 
 void Stage::findLooks() {
     std::map<Look, int> numbers;
-    std::vector<bool> usesPalette(m_models.size());
     for (std::size_t i = 0; i < m_models.size(); ++i) {
         m_firstPart.push_back(m_lookOfPart.size());
         if (!m_models[i])
@@ -109,12 +133,8 @@ void Stage::findLooks() {
             if (added)
                 m_looks.push_back(part.look);
             m_lookOfPart.push_back(entry->second);
-            usesPalette[i] = usesPalette[i] || part.look.material < 0;
         }
     }
-    int ordinal = 0;
-    for (Instance& instance : m_instances)
-        instance.ordinal = usesPalette[instance.model] ? ordinal++ : 0;
 }
 
 void Stage::setShading(std::optional<Shading> shading) {
