@@ -124,11 +124,11 @@ void Stage::prepareModels(std::span<const MeshPtr* const> meshes, const Stage* e
 
 void Stage::findLooks() {
     std::map<Look, int> numbers;
-    for (std::size_t i = 0; i < m_models.size(); ++i) {
+    for (const std::shared_ptr<Model>& model : m_models) {
         m_firstPart.push_back(m_lookOfPart.size());
-        if (!m_models[i])
+        if (!model)
             continue;
-        for (const Part& part : m_models[i]->parts) {
+        for (const Part& part : model->parts) {
             const auto [entry, added] = numbers.try_emplace(part.look, int(m_looks.size()));
             if (added)
                 m_looks.push_back(part.look);
