@@ -64,7 +64,7 @@ private:
     std::vector<int> m_order;
     Buffer<Affine> m_worlds;
     Buffer<Box> m_instanceBoxes;
-    Buffer<int> m_subtreeSlots; ///< Into m_subtreeBoxes; -1 for a leaf, whose subtree box is its instance box.
+    Buffer<int> m_subtreeSlots; ///< Into m_subtreeBoxes; negative for a leaf, whose subtree box is its instance box.
     Buffer<Box> m_subtreeBoxes;
     Box m_sceneBox;
     std::map<int, Deformed> m_deformed;

@@ -1,4 +1,4 @@
-#include "capacity.h"
+
 #include "deform.h"
 #include "evaluation.h"
 #include "hierarchy.h"
@@ -8,9 +8,8 @@
 
 #include <algorithm>
 #include <atomic>
-#include <optional>
+#include <mutex>
 #include <ranges>
-#include <utility>
 
 namespace cgscene {
 namespace {
@@ -39,10 +38,6 @@ bool isFinite(const Transform& local) {
     return (local.givenMatrix() ? *local.givenMatrix() : glm::dmat4(local.affine())) * 0.0 == glm::dmat4(0);
 }
 
-bool anyWeight(const std::vector<float>& weights) {
-    return std::ranges::any_of(weights, [](float weight) { return weight != 0; });
-}
-
 } // namespace
 
 class Evaluator {
@@ -55,10 +50,11 @@ public:
             *m_scene.parents, [&](int node) { return m_scene.nodeLabel(node); }, faults);
         checkReferences(m_scene, faults);
         failOnErrors(std::move(faults));
-        placeParents();
+        const NodesByDeformation deforming = nodesByDeformation(m_scene);
+        placeParents(deforming);
         if (!placeLeavesAndBoxes())
             explainBadPlaces();
-        deform();
+        deform(deforming);
         mergeSubtreeBoxes();
     }
 
@@ -66,13 +62,22 @@ private:
     lanes::Matrix worldOf(int node) const {
         const int parent = m_scene.parents[node];
         const Affine local = m_scene.locals[node].affine();
-        return parent < 0 ? lanes::Matrix::of(local) : lanes::Matrix::of(m_result.m_worlds[parent]) * local;
+        return parent < 0 ? lanes::load(local) : compose(lanes::load(m_result.m_worlds[parent]), local);
+    }
+
+    /// Where the boxes below a node, or in the whole scene, are summed.
+    Box& sumOf(int node) {
+        return node < 0 ? m_result.m_sceneBox : m_result.m_subtreeBoxes[m_result.m_subtreeSlots[node]];
     }
 
     /// Only the nodes with children have to be placed in order.
-    CGSCENE_WIDE void placeParents() {
+    CGSCENE_WIDE void placeParents(const NodesByDeformation& deforming) {
         Buffer<int>& slots = m_result.m_subtreeSlots;
-        slots.assign(m_scene.nodeCount(), -1);
+        slots.assign(m_scene.nodeCount(), plainLeaf);
+        for (const auto& [shape, nodes] : deforming) {
+            for (const int node : nodes)
+                slots[node] = deformedLeaf;
+        }
         int count = 0;
         for (const int parent : m_scene.parents) {
             if (parent >= 0 && slots[parent] < 0)
@@ -80,45 +85,88 @@ private:
         }
         m_result.m_subtreeBoxes.assign(count, Box());
         m_result.m_worlds.resize(m_scene.nodeCount());
+        m_parents.reserve(count);
         for (const int node : m_result.m_order) {
-            if (slots[node] >= 0)
-                worldOf(node).storeTo(m_result.m_worlds[node]);
+            if (slots[node] >= 0) {
+                lanes::store(worldOf(node), m_result.m_worlds[node]);
+                m_parents.push_back(node);
+            }
         }
     }
 
-    /// Returns whether all of them are affine and in range.
-    CGSCENE_WIDE bool placeLeavesAndBoxes(int begin, int end) {
+    /// Returns whether all these nodes are affine and in range.
+    CGSCENE_WIDE bool placeLeaves(int begin, int end) {
+        const std::span<const Transform> locals = *m_scene.locals;
+        const std::span<const int> parents = *m_scene.parents, slots = m_result.m_subtreeSlots;
+        const std::span<Affine> worlds = m_result.m_worlds;
         bool affine = true;
+        for (int node = begin; node < end; ++node) {
+            affine &= isAffine(locals[node]);
+            if (slots[node] < 0)
+                worlds[node] = locals[node].affine();
+        }
         lanes::Mask tooFar{};
         for (int node = begin; node < end; ++node) {
+            const bool placed = slots[node] >= 0 || parents[node] < 0;
             const lanes::Matrix world =
-                m_result.hasChildren(node) ? lanes::Matrix::of(m_result.world(node)) : worldOf(node);
-            if (!m_result.hasChildren(node))
-                world.storeTo(m_result.m_worlds[node]);
-            affine &= isAffine(m_scene.locals[node]);
-            tooFar |= lanes::beyond(world.x, largestValue) | lanes::beyond(world.y, largestValue) |
-                      lanes::beyond(world.z, largestValue) | lanes::beyond(world.origin, largestValue);
-
-            Box& box = m_result.m_instanceBoxes[node];
-            const int mesh = m_scene.meshIndices[node];
-            if (mesh < 0 || m_scene.meshes[mesh]->localBox().empty()) {
-                box = Box();
-                continue;
-            }
-            const lanes::Bounds bounds = world.around(m_scene.meshes[mesh]->localBox());
-            lanes::store(bounds.min, box.min);
-            lanes::store(bounds.max, box.max);
-            tooFar |= lanes::beyond(bounds.min, largestValue) | lanes::beyond(bounds.max, largestValue);
+                placed ? lanes::load(worlds[node]) : compose(lanes::load(worlds[parents[node]]), worlds[node]);
+            if (!placed)
+                lanes::store(world, worlds[node]);
+            tooFar |= world[0].beyond(largestValue) | world[1].beyond(largestValue) | world[2].beyond(largestValue) |
+                      world[3].beyond(largestValue);
         }
         return affine && !lanes::any(tooFar);
     }
 
+    /// Returns whether they are in range.
+    CGSCENE_WIDE bool placeBoxes(int begin, int end) {
+        const std::span<const int> meshIndices = *m_scene.meshIndices;
+        const std::span<const MeshPtr> meshes = *m_scene.meshes;
+        const std::span<const Affine> worlds = m_result.m_worlds;
+        const std::span<Box> boxes = m_result.m_instanceBoxes;
+        lanes::Mask tooFar{};
+        for (int node = begin; node < end; ++node) {
+            const int mesh = meshIndices[node];
+            if (mesh < 0 || meshes[mesh]->localBox().empty()) {
+                boxes[node] = Box();
+                continue;
+            }
+            const auto [least, most] = cornerRange(lanes::load(worlds[node]), meshes[mesh]->localBox());
+            boxes[node].min = least.plain();
+            boxes[node].max = most.plain();
+            tooFar |= least.beyond(largestValue) | most.beyond(largestValue);
+        }
+        return !lanes::any(tooFar);
+    }
+
+    /// Siblings mostly follow each other, and are summed before their parent's box is touched.
+    [[gnu::flatten]] void sumLeaves(int begin, int end) {
+        const std::span<const int> parents = *m_scene.parents, slots = m_result.m_subtreeSlots;
+        const std::lock_guard lock(m_sumsMutex);
+        for (int node = begin; node < end;) {
+            const int parent = parents[node];
+            Box siblings;
+            for (; node < end && parents[node] == parent; ++node) {
+                if (slots[node] == plainLeaf)
+                    siblings.add(m_result.instanceBox(node));
+            }
+            sumOf(parent).add(siblings);
+        }
+    }
+
+    /// Short loops over pieces that stay in the cache are faster than one long loop, whose steps wait for each other.
     bool placeLeavesAndBoxes() {
         m_result.m_instanceBoxes.resize(m_scene.nodeCount());
         std::atomic<bool> allWell = true;
-        parallelFor(m_scene.nodeCount(), 20'000, [&](int begin, int end) {
-            if (!placeLeavesAndBoxes(begin, end))
-                allWell = false;
+        parallelFor(m_scene.nodeCount(), 20'000, [&](int first, int last) {
+            constexpr int piece = 1024;
+            for (int begin = first; begin < last; begin += piece) {
+                const int end = std::min(begin + piece, last);
+                const bool placed = placeLeaves(begin, end), boxed = placeBoxes(begin, end);
+                if (!placed || !boxed)
+                    allWell = false;
+                sumLeaves(begin, end);
+            }
         });
         return allWell;
     }
@@ -163,46 +211,6 @@ private:
         return {deformed(mesh, weights, joints), {space}};
     }
 
-    /// What makes one deformed mesh. Nodes that agree in it share the result.
-    struct Shape {
-        int mesh;
-        int skin;
-        std::vector<float> weights; ///< Empty unless it morphs.
-
-        auto operator<=>(const Shape&) const = default;
-    };
-
-    /// Nothing for a node that draws its mesh once and as it is.
-    std::optional<Shape> shapeOf(int node) const {
-        const int index = m_scene.meshIndices[node];
-        if (index < 0)
-            return std::nullopt;
-        const Mesh& mesh = *m_scene.meshes[index];
-        const Attachments& attached = m_scene.attachmentsOf(node);
-        const std::vector<float>& weights = attached.weights.empty() ? mesh.data().weights : attached.weights;
-        const int skin = mesh.jointCount() > 0 ? attached.skin : -1;
-        const bool morphs = mesh.targetCount() > 0 && anyWeight(weights);
-        if (skin < 0 && !morphs && attached.instances.empty())
-            return std::nullopt;
-        return Shape{index, skin, morphs ? weights : std::vector<float>()};
-    }
-
-    std::map<Shape, std::vector<int>> nodesByShape() const {
-        std::map<Shape, std::vector<int>> nodes;
-        const auto add = [&](int node) {
-            if (const std::optional<Shape> shape = shapeOf(node))
-                nodes[*shape].push_back(node);
-        };
-        if (std::ranges::any_of(m_scene.meshes, [](const MeshPtr& mesh) { return anyWeight(mesh->data().weights); })) {
-            for (int node = 0; node < m_scene.nodeCount(); ++node)
-                add(node);
-        } else {
-            for (const auto& [node, attached] : m_scene.attachments)
-                add(node);
-        }
-        return nodes;
-    }
-
     void place(int node, Evaluation::Deformed drawn) {
         if (drawn.placements.empty()) {
             const Array<Affine>& instances = m_scene.attachmentsOf(node).instances;
@@ -216,20 +224,14 @@ private:
                 throw Failure({outOfRange(node)});
         }
         m_result.m_deformed[node] = std::move(drawn);
+        if (!m_result.hasChildren(node))
+            sumOf(m_scene.parents[node]).add(box);
     }
 
-    void deform() {
-        const std::map<Shape, std::vector<int>> nodes = nodesByShape();
-        std::vector<const Shape*> shapes;
-        std::int64_t vertices = 0;
-        for (const auto& [shape, users] : nodes) {
+    void deform(const NodesByDeformation& nodes) {
+        std::vector<const Deformation*> shapes;
+        for (const auto& [shape, users] : nodes)
             shapes.push_back(&shape);
-            if (shape.skin >= 0 || !shape.weights.empty())
-                vertices += deformedVertexCount(*m_scene.meshes[shape.mesh]);
-        }
-        if (vertices > capacity::deformedVertices)
-            fail(Code::TooLarge, tr("The scene has more than the limit of {} that are skinned or morphed.",
-                                    counted(capacity::deformedVertices, tr("vertex"), tr("vertices"))));
         std::vector<Evaluation::Deformed> made(shapes.size());
         parallelFor(shapes.size(), 1, [&](std::size_t begin, std::size_t end) {
             for (std::size_t i = begin; i < end; ++i) {
@@ -246,27 +248,21 @@ private:
         }
     }
 
-    [[gnu::flatten]] void mergeSubtreeBoxes() {
-        const auto sumOf = [&](int node) -> Box& {
-            return node < 0 ? m_result.m_sceneBox : m_result.m_subtreeBoxes[m_result.m_subtreeSlots[node]];
-        };
-        // Siblings mostly follow each other, and are summed before their parent's box is touched.
-        Box siblings;
-        int parent = -1;
-        for (const int node : std::views::reverse(m_result.m_order)) {
-            if (m_scene.parents[node] != parent) {
-                sumOf(parent).add(std::exchange(siblings, Box()));
-                parent = m_scene.parents[node];
-            }
-            if (m_result.hasChildren(node))
-                sumOf(node).add(m_result.instanceBox(node));
-            siblings.add(m_result.subtreeBox(node));
+    /// The leaves are in the sums already.
+    void mergeSubtreeBoxes() {
+        for (const int node : std::views::reverse(m_parents)) {
+            sumOf(node).add(m_result.instanceBox(node));
+            sumOf(m_scene.parents[node]).add(sumOf(node));
         }
-        sumOf(parent).add(siblings);
     }
+
+    // The subtree slots of nodes without children.
+    static constexpr int plainLeaf = -1, deformedLeaf = -2;
 
     Evaluation& m_result;
     const Scene& m_scene;
+    std::vector<int> m_parents; ///< The nodes with children, from the top.
+    std::mutex m_sumsMutex;
 };
 
 EvaluationPtr evaluate(Scene scene) {

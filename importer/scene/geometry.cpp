@@ -26,11 +26,6 @@ Affine inverse(const Affine& m) {
     return {linear[0], linear[1], linear[2], -(linear * m[3])};
 }
 
-glm::dmat3 normalMatrix(const Affine& m) {
-    const glm::dmat3 cofactors(glm::cross(m[1], m[2]), glm::cross(m[2], m[0]), glm::cross(m[0], m[1]));
-    return isMirrored(m) ? -cofactors : cofactors;
-}
-
 Box boxAround(const Affine& m, std::span<const glm::vec3> points) {
     const auto around = [&](std::size_t begin, std::size_t end) {
         Box box;

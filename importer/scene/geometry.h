@@ -8,22 +8,28 @@
 
 #include <limits>
 #include <span>
+#include <utility>
 
 namespace cgscene {
 
 /// An affine map on column vectors: three axes, then the translation. `Affine(1)` is the identity.
 using Affine = glm::dmat4x3;
 
-inline glm::dvec3 transformVector(const Affine& m, const glm::dvec3& v) {
+// A `Matrix` is an Affine, or four columns of another type that scale and add; the evaluator has its own.
+
+template <class Matrix>
+auto transformVector(const Matrix& m, const glm::dvec3& v) {
     return m[0] * v.x + m[1] * v.y + m[2] * v.z;
 }
 
-inline glm::dvec3 transformPoint(const Affine& m, const glm::dvec3& p) {
+template <class Matrix>
+auto transformPoint(const Matrix& m, const glm::dvec3& p) {
     return transformVector(m, p) + m[3];
 }
 
 /// `outer` after `inner`.
-inline Affine compose(const Affine& outer, const Affine& inner) {
+template <class Matrix>
+Matrix compose(const Matrix& outer, const Affine& inner) {
     return {transformVector(outer, inner[0]), transformVector(outer, inner[1]), transformVector(outer, inner[2]),
             transformPoint(outer, inner[3])};
 }
@@ -42,8 +48,27 @@ bool isSingular(const Affine& m);
 bool isSheared(const Affine& m);
 /// `m` must not be singular.
 Affine inverse(const Affine& m);
+
 /// Maps normals, up to their length. Defined for singular maps too.
-glm::dmat3 normalMatrix(const Affine& m);
+template <class Matrix>
+auto normalMatrix(const Matrix& m) {
+    const glm::mat<3, 3, typename Matrix::value_type> cofactors(glm::cross(m[1], m[2]), glm::cross(m[2], m[0]),
+                                                                glm::cross(m[0], m[1]));
+    return glm::dot(cofactors[2], m[2]) < 0 ? -cofactors : cofactors;
+}
+
+/// The direction of `v`, or `otherwise` if it has none.
+template <glm::length_t Length, class Scalar>
+glm::vec<Length, Scalar> unitOr(const glm::vec<Length, Scalar>& v, const glm::vec<Length, Scalar>& otherwise) {
+    const glm::vec<Length, double> precise(v);
+    const double length = glm::length(precise);
+    return length > 0 && std::isfinite(length) ? glm::vec<Length, Scalar>(precise * (1 / length)) : otherwise;
+}
+
+template <class Scalar>
+glm::vec<3, Scalar> unitOrZero(const glm::vec<3, Scalar>& v) {
+    return unitOr(v, glm::vec<3, Scalar>(0));
+}
 
 /// An axis-aligned box. The default one is empty and stands for "no geometry"; one of zero thickness is not empty.
 struct Box {
@@ -65,14 +90,21 @@ struct Box {
     bool operator==(const Box&) const = default;
 };
 
-/// The box around all eight transformed corners (Arvo, "Transforming Axis-Aligned Bounding Boxes", 1990).
+/// The least and the greatest coordinates of the eight transformed corners of a box that is not empty (Arvo,
+/// "Transforming Axis-Aligned Bounding Boxes", 1990).
+template <class Matrix>
+auto cornerRange(const Matrix& m, const Box& box) {
+    const auto x0 = m[0] * box.min.x, y0 = m[1] * box.min.y, z0 = m[2] * box.min.z;
+    const auto x1 = m[0] * box.max.x, y1 = m[1] * box.max.y, z1 = m[2] * box.max.z;
+    return std::pair(min(x0, x1) + min(y0, y1) + min(z0, z1) + m[3], max(x0, x1) + max(y0, y1) + max(z0, z1) + m[3]);
+}
+
+/// The box around all eight transformed corners.
 inline Box transformBox(const Affine& m, const Box& box) {
     if (box.empty())
         return box;
-    const glm::dvec3 x0 = m[0] * box.min.x, y0 = m[1] * box.min.y, z0 = m[2] * box.min.z;
-    const glm::dvec3 x1 = m[0] * box.max.x, y1 = m[1] * box.max.y, z1 = m[2] * box.max.z;
-    return {glm::min(x0, x1) + glm::min(y0, y1) + glm::min(z0, z1) + m[3],
-            glm::max(x0, x1) + glm::max(y0, y1) + glm::max(z0, z1) + m[3]};
+    const auto [min, max] = cornerRange(m, box);
+    return {min, max};
 }
 
 /// The box around the transformed points.

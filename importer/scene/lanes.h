@@ -2,6 +2,7 @@
 
 #include "geometry.h"
 
+#include <array>
 #include <cstdint>
 
 // Compiles a function, with all that it calls, for AVX2 as well, and picks at run time. Without FMA, so that every
@@ -15,57 +16,42 @@
 // Vectors are only passed between functions that are inlined.
 #pragma GCC diagnostic ignored "-Wpsabi"
 
-/// `compose` and `transformBox` with x, y and z side by side in one register, for the evaluator's loop over all nodes.
+/// A matrix for the functions of geometry.h with x, y and z side by side in one register, for the evaluator's loop over
+/// all nodes.
 namespace cgscene::lanes {
 
-using Vector = double __attribute__((vector_size(32)));
 using Mask = std::int64_t __attribute__((vector_size(32)));
-
-inline Vector load(const glm::dvec3& v) {
-    return Vector{v.x, v.y, v.z, 0};
-}
-
-inline void store(const Vector& v, glm::dvec3& to) {
-    to = {v[0], v[1], v[2]};
-}
-
-/// Set in the lanes that are beyond the limit, or NaN.
-inline Mask beyond(const Vector& v, double limit) {
-    return ~((v <= limit) & (v >= -limit));
-}
 
 inline bool any(const Mask& mask) {
     return (mask[0] | mask[1] | mask[2]) != 0;
 }
 
-struct Bounds {
-    Vector min, max;
+struct Column {
+    using Values = double __attribute__((vector_size(32)));
+    Values xyz;
+
+    static Column of(const glm::dvec3& v) { return {Values{v.x, v.y, v.z, 0}}; }
+    glm::dvec3 plain() const { return {xyz[0], xyz[1], xyz[2]}; }
+    /// Set in the lanes that are beyond the limit, or NaN.
+    Mask beyond(double limit) const { return ~((xyz <= limit) & (xyz >= -limit)); }
+
+    Column operator*(double factor) const { return {xyz * factor}; }
+    Column operator+(const Column& other) const { return {xyz + other.xyz}; }
+    friend Column min(const Column& a, const Column& b) { return {a.xyz < b.xyz ? a.xyz : b.xyz}; }
+    friend Column max(const Column& a, const Column& b) { return {a.xyz > b.xyz ? a.xyz : b.xyz}; }
 };
 
-struct Matrix {
-    Vector x, y, z, origin;
+using Matrix = std::array<Column, 4>;
 
-    static Matrix of(const Affine& m) { return {load(m[0]), load(m[1]), load(m[2]), load(m[3])}; }
+inline Matrix load(const Affine& m) {
+    return {Column::of(m[0]), Column::of(m[1]), Column::of(m[2]), Column::of(m[3])};
+}
 
-    Vector turned(const glm::dvec3& v) const { return x * v.x + y * v.y + z * v.z; }
-    Matrix operator*(const Affine& m) const {
-        return {turned(m[0]), turned(m[1]), turned(m[2]), turned(m[3]) + origin};
-    }
-
-    /// The box must not be empty.
-    Bounds around(const Box& box) const {
-        const auto along = [](const Vector& a, const Vector& b) { return Bounds{a < b ? a : b, a > b ? a : b}; };
-        const Bounds u = along(x * box.min.x, x * box.max.x), v = along(y * box.min.y, y * box.max.y),
-                     w = along(z * box.min.z, z * box.max.z);
-        return {u.min + v.min + w.min + origin, u.max + v.max + w.max + origin};
-    }
-
-    void storeTo(Affine& m) const {
-        store(x, m[0]);
-        store(y, m[1]);
-        store(z, m[2]);
-        store(origin, m[3]);
-    }
-};
+inline void store(const Matrix& m, Affine& to) {
+    to[0] = m[0].plain();
+    to[1] = m[1].plain();
+    to[2] = m[2].plain();
+    to[3] = m[3].plain();
+}
 
 } // namespace cgscene::lanes

@@ -93,11 +93,6 @@ Array<T> mapped(const Array<T>& values, Map map) {
     return result;
 }
 
-glm::dvec3 unitOr(const glm::dvec3& v, const glm::dvec3& otherwise) {
-    const double length = glm::length(v);
-    return length > 0 ? v / length : otherwise;
-}
-
 } // namespace
 
 Mesh::Mesh(MeshData data) : m_data(std::move(data)) {
@@ -170,7 +165,7 @@ Primitive transformed(const Primitive& primitive, const Affine& placement) {
     result.positions = mapped(primitive.positions, [&](dvec3 p, std::size_t) { return transformPoint(placement, p); });
     result.normals = mapped(primitive.normals, [&](dvec3 n, std::size_t) { return unitOr(normals * n, n); });
     result.tangents = mapped(primitive.tangents, [&](glm::dvec4 t, std::size_t) {
-        return glm::dvec4(unitOr(transformVector(placement, t), t), mirrored ? -t.w : t.w);
+        return glm::dvec4(unitOr(transformVector(placement, t), dvec3(t)), mirrored ? -t.w : t.w);
     });
     for (MorphTarget& target : result.targets) {
         target.positions =

@@ -29,13 +29,6 @@ bool isUnit(const auto& v) {
     return std::abs(glm::dot(v, v) - 1) < 1e-4F;
 }
 
-template <class Vector>
-Vector unitOr(const Vector& v, const Vector& otherwise) {
-    const auto precise = glm::vec<Vector::length(), double>(v);
-    const double length = glm::length(precise);
-    return length > 0 && std::isfinite(length) ? Vector(precise / length) : otherwise;
-}
-
 Array<glm::vec3> unitNormals(const Primitive& primitive) {
     std::vector<glm::vec3> ofFaces;
     return mended(
