@@ -6,6 +6,7 @@
 
 #include <QStringDecoder>
 
+#include <algorithm>
 #include <fstream>
 #include <random>
 
@@ -50,6 +51,21 @@ void replaceFile(const Path& path, std::string_view content) {
     const std::string why = std::generic_category().message(errno);
     std::remove(partial.c_str());
     fail(Code::WriteFailed, tr("Cannot write {}: {}.", path.string(), why));
+}
+
+bool isAmong(const Path& file, std::span<const Path> files) {
+    std::error_code ignored;
+    return exists(file, ignored) &&
+           std::ranges::any_of(files, [&](const Path& other) { return equivalent(file, other, ignored); });
+}
+
+bool isUnder(const Path& path, const Path& folder) {
+    return !folder.empty() &&
+           std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
+}
+
+std::string caseFolded(const Path& name) {
+    return QString::fromStdString(name.string()).normalized(QString::NormalizationForm_C).toCaseFolded().toStdString();
 }
 
 std::string extensionOf(const Path& path) {

@@ -17,6 +17,15 @@ Bytes readFile(const Path& path);
 /// Writes a file under another name and renames it, so that a failure leaves the old one. Throws `write-failed`.
 void replaceFile(const Path& path, std::string_view content);
 
+/// Whether one of the files is this one, under whatever name or link.
+bool isAmong(const Path& file, std::span<const Path> files);
+
+/// Whether the path, as it is spelled, is the folder or lies below it. Nothing lies in an empty path.
+bool isUnder(const Path& path, const Path& folder);
+
+/// Names that are the same in this form collide on the disks of Windows and macOS.
+std::string caseFolded(const Path& name);
+
 /// Lower case, without the dot.
 std::string extensionOf(const Path& path);
 

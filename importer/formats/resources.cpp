@@ -2,7 +2,7 @@
 
 #include "images.h"
 
-#include <QString>
+#include <QByteArray>
 
 #include <algorithm>
 #include <deque>
@@ -18,16 +18,8 @@ Path realPath(const Path& path) {
     return fs::canonical(path, ignored);
 }
 
-bool isUnder(const Path& file, const Path& folder) {
-    return !folder.empty() &&
-           std::mismatch(folder.begin(), folder.end(), file.begin(), file.end()).first == folder.end();
-}
-
 std::string foldedName(const Path& path) {
-    return QString::fromStdString(path.filename().string())
-        .normalized(QString::NormalizationForm_C)
-        .toCaseFolded()
-        .toStdString();
+    return caseFolded(path.filename());
 }
 
 /// What a reference may mean, the most literal first.

@@ -1,6 +1,10 @@
 #pragma once
 
 #include <fmt/core.h>
+#if FMT_VERSION >= 110000
+// From here on, `fmt::format` is only in the heavier header.
+#include <fmt/format.h>
+#endif
 
 #include <cstdint>
 #include <string>

@@ -23,13 +23,10 @@ Exported exportNodes(const EvaluationPtr& scene, const std::optional<std::vector
             fail(Code::MissingNode, scene ? tr("Nothing is selected.") : tr("No scene is open."));
         if (!nodes)
             return exportScene(scene, target, options, progress);
-        std::error_code absent;
-        for (const Path& source : options.sources) {
-            if (std::filesystem::equivalent(source, target, absent))
-                fail(Code::WriteFailed, tr("A part of the scene would replace {}, which the whole was read from. "
-                                           "Choose another name.",
-                                           source.filename().string()));
-        }
+        if (isAmong(target, options.sources))
+            fail(Code::WriteFailed,
+                 tr("A part of the scene would replace {}, which the whole was read from. Choose another name.",
+                    target.filename().string()));
         return exportScene(evaluate(extracted(*scene, *nodes)), target, options, progress);
     } catch (...) {
         reportCurrentException(exported.diagnostics, Code::WriteFailed);

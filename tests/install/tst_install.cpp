@@ -46,6 +46,8 @@ class TestInstall : public QObject {
 
 private Q_SLOTS:
     void fromTheDebianPackage() {
+        if (!QByteArray(CGSCENE_PREFIX_PATH).isEmpty())
+            QSKIP("A Debian package can depend only on Debian's libraries.");
         run({"cpack", "--config", m_cpackConfig, "-G", "DEB", "-B", path("deb")});
         const QString package = path("deb/") + entriesOf(m_scratch.path("deb")).filter(".deb").value(0);
         const QByteArray depends = run({"dpkg-deb", "--field", package, "Depends"});

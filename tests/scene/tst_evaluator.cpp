@@ -85,6 +85,20 @@ private Q_SLOTS:
         }
     }
 
+    void subtreesHoldTheDeformedBoxes() {
+        Primitive shrinking = cube()->primitives().front();
+        shrinking.targets = {{shrinking.positions}};
+        const MeshPtr mesh = makeMesh({.primitives = {shrinking}});
+        for (unsigned seed = 0; seed < 50; ++seed) {
+            std::mt19937 random(seed);
+            Scene scene = randomForest(random, 30);
+            scene.meshes = std::vector{mesh};
+            for (int node = 0; node < 30; node += 2)
+                scene.attachments.edit()[node].weights = {float(random() % 4) / 2 - 0.9F};
+            QCOMPARE(checkInvariants(*evaluate(scene)), "");
+        }
+    }
+
     void longChainWithParentsLast() {
         constexpr int count = 1'000'000;
         Scene scene = withCube();

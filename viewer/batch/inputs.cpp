@@ -2,8 +2,6 @@
 
 #include "formats/formats.h"
 
-#include <QString>
-
 #include <algorithm>
 #include <fstream>
 #include <set>
@@ -12,15 +10,6 @@ namespace cgscene::batch {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool isUnder(const Path& path, const Path& folder) {
-    return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
-}
-
-/// Names that differ only in this way collide on the disks that a delivery may be copied to.
-std::string folded(const Path& name) {
-    return QString::fromStdString(name.string()).normalized(QString::NormalizationForm_C).toCaseFolded().toStdString();
-}
 
 std::string startOf(const Path& file) {
     std::string start(4096, '\0');
@@ -32,7 +21,7 @@ bool isModel(const Path& file, const std::set<std::string>& neighbours) {
     const Format* format = formatOf(file);
     if (!format)
         return false;
-    const std::string extension = extensionOf(file), name = folded(file.filename());
+    const std::string extension = extensionOf(file), name = caseFolded(file.filename());
     if (constexpr std::string_view table = ".meshes.glb"; name.ends_with(table)) {
         const std::string stem = name.substr(0, name.size() - table.size());
         return !neighbours.contains(stem + ".cgscene") && !neighbours.contains(stem + ".txt");
@@ -59,14 +48,14 @@ bool isModel(const Path& file, const std::set<std::string>& neighbours) {
 void nameTargets(std::span<Input> inputs, std::set<std::string> taken, const std::string& extension) {
     std::map<std::string, int> stems;
     for (const Input& input : inputs)
-        ++stems[folded(input.file.stem())];
+        ++stems[caseFolded(input.file.stem())];
     const auto claim = [&](Input& input, const Path& stem) {
         const Path name = stem.string() + "." + extension;
-        if (input.target.empty() && taken.insert(folded(name)).second)
+        if (input.target.empty() && taken.insert(caseFolded(name)).second)
             input.target = input.file.parent_path() / name;
     };
     for (Input& input : inputs) {
-        if (stems[folded(input.file.stem())] == 1 || extensionOf(input.file) == extension)
+        if (stems[caseFolded(input.file.stem())] == 1 || extensionOf(input.file) == extension)
             claim(input, input.file.stem());
     }
     for (Input& input : inputs) {
@@ -112,13 +101,13 @@ private:
         const std::vector<fs::directory_entry> entries = entriesOf(folder);
         std::set<std::string> names, folders;
         for (const fs::directory_entry& entry : entries)
-            names.insert(folded(entry.path().filename()));
+            names.insert(caseFolded(entry.path().filename()));
         const std::size_t first = m_inputs.size();
         std::error_code ignored;
         for (const fs::directory_entry& entry : entries) {
             const Path relative = folder / entry.path().filename();
             if (entry.is_directory(ignored)) {
-                folders.insert(folded(relative.filename()));
+                folders.insert(caseFolded(relative.filename()));
                 enter(entry, relative);
             } else if ((entry.is_regular_file(ignored) || !entry.exists(ignored)) && isModel(entry, names)) {
                 const std::uintmax_t bytes = entry.file_size(ignored);

@@ -78,8 +78,7 @@ std::vector<Picture> planPictures(const std::vector<Camera>& cameras, const Give
         std::string file = output.text;
         if (mark != std::string::npos)
             file.replace(mark, 2, std::to_string(pictures.size()));
-        std::error_code ignored;
-        if (std::ranges::any_of(imported.files, [&](const Path& source) { return equivalent(source, file, ignored); }))
+        if (isAmong(file, imported.files))
             fail(Code::WriteFailed, tr("The scene is read from {}. Choose another name for the picture.", file));
         pictures.push_back({camera, file});
     }

@@ -13,7 +13,8 @@ namespace {
 
 struct QtReader {
     explicit QtReader(const Bytes& encoded) {
-        buffer.setData(QByteArray::fromRawData(encoded.data(), qsizetype(encoded.size())));
+        // A WebP of one colour can be shorter than the 40 bytes that later versions of Qt want to see.
+        buffer.setData(QByteArray::fromRawData(encoded.data(), qsizetype(encoded.size())).leftJustified(40, 0));
         reader.setDevice(&buffer);
         reader.setFormat(kindOf(encoded).extension.data());
         reader.setAutoDetectImageFormat(false);

@@ -14,11 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool isAmong(const Path& file, std::span<const Path> files) {
-    std::error_code ignored;
-    return std::ranges::any_of(files, [&](const Path& other) { return fs::equivalent(file, other, ignored); });
-}
-
 const Format& writableFormat(const Path& target) {
     const Format* format = formatOf(target);
     if (format && format->write)

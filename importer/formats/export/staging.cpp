@@ -122,7 +122,7 @@ void Staging::finishWriting() {
 void Staging::stage(SideFile file) {
     if (file.action != Action::Remove)
         replaceFile(m_folder / file.name, viewOf(file.content));
-    m_sideFiles[lowerCase(file.name)] = std::move(file);
+    m_sideFiles[caseFolded(file.name)] = std::move(file);
 }
 
 std::string Staging::addSideFile(std::string_view wishedName, const Bytes& content) {
@@ -134,7 +134,7 @@ std::string Staging::addSideFile(std::string_view wishedName, const Bytes& conte
             number == 1 ? wished.string()
                         : fmt::format("{}-{}{}", wished.stem().string(), number, wished.extension().string());
         const Path place = m_target.parent_path() / name;
-        if (m_sideFiles.contains(lowerCase(name)) || lowerCase(name) == lowerCase(m_target.filename().string()))
+        if (m_sideFiles.contains(caseFolded(name)) || caseFolded(name) == caseFolded(m_target.filename()))
             continue;
         // A link is not reused: readers would not follow it out of the folder.
         const bool taken = isTaken(place);

@@ -39,7 +39,8 @@ public:
     /// Writes the position with all the digits that mean something, and no more.
     void printPosition(Output& out, std::uint32_t vertex) const;
     glm::vec3 normal(std::uint32_t vertex) const {
-        return m_isTurned ? unitOrZero(m_normalMatrix * glm::dvec3(shape.normals[vertex])) : shape.normals[vertex];
+        return m_isTurned ? glm::vec3(unitOrZero(m_normalMatrix * glm::dvec3(shape.normals[vertex])))
+                          : shape.normals[vertex];
     }
     /// A mirrored triangle is turned over, so that it still faces outward.
     std::uint32_t vertex(std::size_t element, int corner) const {

@@ -32,12 +32,6 @@ Vector finiteOrZero(const Vector& vector) {
     return isFinite(vector) ? vector : Vector(0);
 }
 
-/// Of unit length, or zero if it has no direction.
-inline glm::vec3 unitOrZero(const glm::dvec3& direction) {
-    const double length = glm::length(direction);
-    return length > 0 && std::isfinite(length) ? direction / length : glm::dvec3(0);
-}
-
 /// Zero for a triangle without area.
 inline glm::vec3 faceNormal(const glm::dvec3& a, const glm::dvec3& b, const glm::dvec3& c) {
     return unitOrZero(glm::cross(b - a, c - a));

@@ -43,6 +43,15 @@ T as(const Json& json, std::string_view wanted) {
     return value;
 }
 
+/// Later versions of simdjson have a code of its own for a large integer.
+template <class Error>
+bool isAboutANumber(Error error) {
+    if constexpr (requires { Error::BIGINT_ERROR; })
+        return error == Error::NUMBER_ERROR || error == Error::BIGINT_ERROR;
+    else
+        return error == Error::NUMBER_ERROR;
+}
+
 } // namespace
 
 Json Json::operator[](std::string_view key) const {
@@ -170,7 +179,7 @@ JsonDocument parseJson(std::string_view text, bool padded) {
         if (place.error)
             fail(Code::Malformed,
                  tr("The JSON is broken at byte {}: {}.", place.offset, place.errorString().toStdString()), {}, line);
-        if (error == simdjson::NUMBER_ERROR)
+        if (isAboutANumber(error))
             error = parse(second.toJson(QJsonDocument::Compact).toStdString(), true);
     }
     if (error != simdjson::SUCCESS)

@@ -69,7 +69,7 @@ private:
             const auto& v = record.values;
             m_positions[record.index] = {v[X], v[Y], v[Z]};
             if (!normals.empty())
-                normals[record.index] = unitOrZero({v[NormalX], v[NormalY], v[NormalZ]});
+                normals[record.index] = unitOrZero(glm::dvec3(v[NormalX], v[NormalY], v[NormalZ]));
             if (color)
                 colors[record.index] = color(record);
             if (!uvs.empty())

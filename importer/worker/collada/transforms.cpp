@@ -7,10 +7,6 @@
 namespace cgscene::collada {
 namespace {
 
-glm::dvec3 unitOrZero(const glm::dvec3& v) {
-    return v == glm::dvec3(0) ? v : glm::normalize(v);
-}
-
 /// RenderMan's: points move along `along` until the direction `turned` has turned by the angle.
 glm::dmat4 skew(double radians, const glm::dvec3& turned, const glm::dvec3& along) {
     const glm::dvec3 across = unitOrZero(turned - along * glm::dot(turned, along));
