@@ -2,9 +2,11 @@
 
 #include "formats/assimp/connection.h"
 #include "formats/assimp/payloads.h"
+#include "formats/codecs/codecs.h"
 #include "formats/exporter.h"
 #include "formats/fbx/document.h"
 #include "formats/gltf/gltf.h"
+#include "formats/images.h"
 #include "raster/renderer.h"
 #include "scene/edits.h"
 #include "scene/pose.h"
@@ -75,6 +77,7 @@ void readFbxRecords(std::string_view input) {
 std::string readGraph(std::string_view input, const Path& folder) {
     worker::Job job;
     job.fileName = input.starts_with("PK")                          ? "in.3mf"
+                   : input.starts_with("MM")                        ? "in.3ds"
                    : input.starts_with("{")                         ? "in.gltf"
                    : input.starts_with(";") || fbx::isBinary(input) ? "in.fbx"
                    : input.find("<X3D") != input.npos               ? "in.x3d"
@@ -99,6 +102,18 @@ std::string readReply(std::string_view input, const Path& folder) {
     return {};
 }
 
+std::string readPng(std::string_view input) {
+    const Bytes encoded = toBytes(std::string(input));
+    const glm::ivec2 size = codecs::pngSize(encoded);
+    if (std::max(size.x, size.y) > 1024)
+        return {};
+    const Pixels pixels = codecs::decodePlainPng(encoded, 1 + int(input.size() % 8));
+    if (pixels.rgba.empty())
+        return {};
+    const Pixels again = codecs::decodePlainPng(encodePng(pixels), capacity::imageSide);
+    return viewOf(again.rgba) == viewOf(pixels.rgba) ? "" : "The pixels did not come back.";
+}
+
 } // namespace
 
 std::string exercise(std::string_view target, std::string_view input, const Path& folder) {
@@ -114,6 +129,8 @@ std::string exercise(std::string_view target, std::string_view input, const Path
             return readGraph(input, folder);
         if (target == "replies")
             return readReply(input, folder);
+        if (target == "png")
+            return readPng(input);
         if (target != "fbx")
             return "There is no such target.";
         readFbxRecords(input);

@@ -4,8 +4,8 @@
 
 namespace cgscene::test {
 
-/// Feeds bytes to one of our parsers: "cgscene", "gltf", "fbx", "graphs", "flat" or "replies". A scene that it accepts
-/// is posed, drawn and exported in `folder`. Returns what went wrong beyond a clean rejection; empty if nothing did.
+/// Feeds bytes to one of our parsers, as run.sh names them. A scene that it accepts is posed, drawn and exported in
+/// `folder`. Returns what went wrong beyond a clean rejection; empty if nothing did.
 std::string exercise(std::string_view target, std::string_view input, const Path& folder);
 
 } // namespace cgscene::test
