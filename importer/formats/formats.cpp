@@ -1,6 +1,5 @@
 #include "formats.h"
 
-#include "assimp/assimp.h"
 #include "cgscene/cgscene.h"
 #include "collada/collada.h"
 #include "fbxwriter/fbxwriter.h"
@@ -8,6 +7,7 @@
 #include "gltf/gltf.h"
 #include "obj/obj.h"
 #include "ply/ply.h"
+#include "remote/remote.h"
 #include "stl/stl.h"
 
 #include <algorithm>
@@ -77,21 +77,21 @@ const std::vector<Format>& formats() {
         {"glTF binary", {"glb", "vrm"}, readGltf, writeGlb, gltf, isGlb},
         {"glTF", {"gltf"}, readGltf, writeGltf, gltf},
         {"CGSCENE1", {"cgscene", "txt"}, readCgscene, writeCgscene, everyLook | Shear, isCgscene, fitCgscene},
-        {"FBX", {"fbx"}, readWithAssimp, writeFbx, tree | Tints | staged, nullptr, fitFbx},
-        {"COLLADA", {"dae"}, readWithAssimp, writeCollada, collada, nullptr, fitLooks<collada>},
+        {"FBX", {"fbx"}, readInWorker, writeFbx, tree | Tints | staged, nullptr, fitFbx},
+        {"COLLADA", {"dae"}, readInWorker, writeCollada, collada, nullptr, fitLooks<collada>},
         {"Wavefront OBJ", {"obj"}, readObj, writeObj, obj, nullptr, fitLooks<obj>},
         {"STL", {"stl"}, readStl, writeStl, 0, isTextStl},
         {"PLY", {"ply"}, readPly, writePly, loose | Normals | Uvs | VertexColors | VertexAlpha, isPly},
-        {"3MF", {"3mf"}, readWithAssimp},
-        {"3D Studio", {"3ds", "prj"}, readWithAssimp},
-        {"X3D", {"x3d", "x3db"}, readWithAssimp},
+        {"3MF", {"3mf"}, readInWorker},
+        {"3D Studio", {"3ds", "prj"}, readInWorker},
+        {"X3D", {"x3d", "x3db"}, readInWorker},
         {"Other Assimp formats",
          {"3d",   "ac",  "ac3d", "acc",  "amf",     "ase",       "ask",     "assbin", "b3d", "blend",   "bsp", "bvh",
           "cob",  "csm", "dxf",  "enff", "hmp",     "ifc",       "ifczip",  "iqm",    "irr", "irrmesh", "lwo", "lws",
           "lxo",  "m3d", "md2",  "md3",  "md5anim", "md5camera", "md5mesh", "mdc",    "mdl", "mesh",    "mot", "ms3d",
           "ndo",  "nff", "off",  "ogex", "pk3",     "pmx",       "q3o",     "q3s",    "raw", "scn",     "sib", "smd",
           "step", "stp", "ter",  "uc",   "vta",     "x",         "xgl",     "xml",    "zae", "zgl"},
-         readWithAssimp},
+         readInWorker},
     };
     return table;
 }

@@ -1,8 +1,8 @@
 // cgscene-worker reads foreign formats for the importer, which starts it and talks to it over standard input.
 
-#include "formats/assimp/connection.h"
-#include "formats/assimp/payloads.h"
 #include "formats/gltf/gltf.h"
+#include "formats/remote/connection.h"
+#include "formats/remote/payloads.h"
 #include "guards.h"
 #include "readers.h"
 #include "scene/capacity.h"

@@ -97,6 +97,17 @@ private Q_SLOTS:
             QCOMPARE(contentOf(scratch.path(name)), "mine");
     }
 
+    void aNameThatIsTakenMeanwhileIsGivenUp() {
+        const Scratch scratch;
+        const auto takeTheName = [&](double share) {
+            if (share > 0.5)
+                scratch.write("wood.png", "mine");
+        };
+        QVERIFY(exportScene(crate(1), scratch.path("a.gltf"), {}, {takeTheName}).verified);
+        QCOMPARE(entriesOf(scratch.path()), QStringList({"a.bin", "a.gltf", "wood-2.png", "wood.png"}));
+        QCOMPARE(contentOf(scratch.path("wood.png")), "mine");
+    }
+
     void exportingAgainReplacesItsOwnSideFilesUnlessShared() {
         const Scratch scratch;
         for (const int version : {1, 2})

@@ -1,8 +1,8 @@
-#include "formats/assimp/assimp.h"
-#include "formats/assimp/connection.h"
-#include "formats/assimp/payloads.h"
-#include "formats/assimp/programs.h"
-#include "formats/assimp/workerprocess.h"
+#include "formats/remote/connection.h"
+#include "formats/remote/payloads.h"
+#include "formats/remote/programs.h"
+#include "formats/remote/remote.h"
+#include "formats/remote/workerprocess.h"
 #include "samples.h"
 #include "scene/sanitized.h"
 

@@ -1,8 +1,8 @@
 #include "batch.h"
 
 #include "folders.h"
-#include "formats/assimp/programs.h"
 #include "formats/formats.h"
+#include "formats/remote/programs.h"
 #include "formats/resources.h"
 #include "inputs.h"
 #include "pool.h"

@@ -1,6 +1,6 @@
 #include "pool.h"
 
-#include "formats/assimp/workerprocess.h"
+#include "formats/remote/workerprocess.h"
 #include "machine.h"
 
 #include <QThread>

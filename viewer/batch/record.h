@@ -1,7 +1,7 @@
 #pragma once
 
 #include "batch.h"
-#include "formats/assimp/connection.h"
+#include "formats/remote/connection.h"
 
 #include <optional>
 

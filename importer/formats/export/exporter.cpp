@@ -99,6 +99,20 @@ bool writeVerified(const Evaluation& evaluation, const Path& target, const Forma
     return freed;
 }
 
+void writeUntilNamesHold(const Evaluation& evaluation, const Path& target, const Format& format,
+                         const ExportOptions& options, const Progress& progress, Exported& result) {
+    for (int triesLeft = 64;; --triesLeft) {
+        try {
+            if (writeVerified(evaluation, target, format, options, false, progress, result))
+                writeVerified(evaluation, target, format, options, true, {{}, progress.cancelled}, result);
+            return;
+        } catch (const Staging::NameTaken&) {
+            if (triesLeft == 0)
+                throw;
+        }
+    }
+}
+
 } // namespace
 
 Exported exportScene(const EvaluationPtr& evaluation, const Path& givenTarget, const ExportOptions& options,
@@ -116,8 +130,8 @@ Exported exportScene(const EvaluationPtr& evaluation, const Path& givenTarget, c
         };
         if (fitted != evaluation && std::ranges::none_of(result.losses, losesShape))
             verifyExtent(*evaluation, *fitted);
-        if (!options.dryRun && writeVerified(*fitted, target, format, options, false, progress, result))
-            writeVerified(*fitted, target, format, options, true, {{}, progress.cancelled}, result);
+        if (!options.dryRun)
+            writeUntilNamesHold(*fitted, target, format, options, progress, result);
     } catch (...) {
         // A second pass only tidies the names of side files: the first has already succeeded.
         if (!result.verified)

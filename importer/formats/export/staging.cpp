@@ -1,7 +1,5 @@
 #include "staging.h"
 
-#include "scene/diagnostic.h"
-
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -197,8 +195,8 @@ std::vector<Path> Staging::commit() {
             if (link(staged.c_str(), place.c_str()) == 0 ||
                 (errno != EEXIST && std::rename(staged.c_str(), place.c_str()) == 0))
                 added.push_back(place);
-            else
-                check(errno == EEXIST && hasContent(place, file.content));
+            else if (check(errno == EEXIST); !hasContent(place, file.content))
+                throw NameTaken({{Code::WriteFailed, tr("Another program is writing {}.", place.string())}});
         }
         check(std::rename(mainFile().c_str(), m_target.c_str()) == 0);
     } catch (...) {

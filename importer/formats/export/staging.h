@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/files.h"
+#include "scene/diagnostic.h"
 
 #include <cstdio>
 #include <map>
@@ -11,6 +12,11 @@ namespace cgscene {
 /// All of export's calls to the operating system are here. Every failure is a `write-failed` Failure.
 class Staging {
 public:
+    /// From `commit`: another export has meanwhile taken a side file's name. A new try would choose another.
+    struct NameTaken : Failure {
+        using Failure::Failure;
+    };
+
     explicit Staging(const Path& target);
     /// Removes the folder. One that a killed export left is cleared by the next export to the same target.
     ~Staging();

@@ -1,5 +1,5 @@
 #include "container.h"
-#include "formats/assimp/assimp.h"
+#include "formats/remote/remote.h"
 #include "gltf.h"
 #include "readers.h"
 #include "schema.h"
@@ -96,12 +96,12 @@ Scene readGltf(ReadContext& context) {
     if (start.empty())
         fail(Code::Truncated, tr("The file is empty."));
     if (start.starts_with("glTF\x01"))
-        return readWithAssimp(context);
+        return readInWorker(context);
     const gltf::Container container =
         isGlb(start) ? gltf::splitGlb(context.bytes) : gltf::Container{decodeText(context.bytes), true};
     const gltf::JsonDocument document = gltf::parseJson(viewOf(container.json), container.jsonIsPadded);
     if (gltf::isVersionOne(document.root))
-        return readWithAssimp(context);
+        return readInWorker(context);
     const std::shared_ptr<gltf::Source> source = gltf::readDocument(document.root, container, context);
     Scene scene = source->original;
     scene.source = source;

@@ -11,22 +11,13 @@
 namespace cgscene::batch {
 namespace {
 
-/// Another job's texture of the same name got there first. The next try sees that, and chooses another name.
-bool lostNameToAnother(const Diagnostic& diagnostic) {
-    return diagnostic.code == Code::WriteFailed &&
-           diagnostic.message.ends_with(std::generic_category().message(EEXIST) + ".");
-}
-
 void convert(const Job& job, const EvaluationPtr& evaluation, const std::vector<Path>& sources,
              const Progress& progress, Record& record) {
     std::error_code ignored; // The export says why it cannot write.
     std::filesystem::create_directories(job.target.parent_path(), ignored);
     const ExportOptions options{
         .dropMissingTextures = job.options.dropMissingTextures, .bake = job.options.bake, .sources = sources};
-    Exported exported = exportScene(evaluation, job.target, options, progress);
-    constexpr int mostTries = 64;
-    for (int tries = 1; tries < mostTries && std::ranges::any_of(exported.diagnostics, lostNameToAnother); ++tries)
-        exported = exportScene(evaluation, job.target, options, progress);
+    const Exported exported = exportScene(evaluation, job.target, options, progress);
     std::ranges::copy(exported.diagnostics, std::back_inserter(record.row.diagnostics));
     record.row.losses = exported.losses;
     record.row.verified = exported.verified;

@@ -3,7 +3,7 @@
 #include "job.h"
 
 #include "batch/machine.h"
-#include "formats/assimp/assimp.h"
+#include "formats/remote/remote.h"
 
 #include <tbb/task_arena.h>
 

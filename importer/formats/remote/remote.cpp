@@ -1,4 +1,4 @@
-#include "assimp.h"
+#include "remote.h"
 
 #include "connection.h"
 #include "formats/gltf/gltf.h"
@@ -146,7 +146,7 @@ Reply askWorker(ReadContext& context) {
 
 } // namespace
 
-Scene readWithAssimp(ReadContext& context) {
+Scene readInWorker(ReadContext& context) {
     const Reply reply = askWorker(context);
     for (const Diagnostic& diagnostic : reply.diagnostics)
         context.diagnostics.push_back(diagnostic);
