@@ -11,21 +11,30 @@ using namespace cgscene::batch;
 
 namespace {
 
-/// Holds its memory for a while. Passes only if no other such job was at work when it was done.
+/// Holds its memory until it has had the machine to itself for a while or, if it wants company, until it has seen
+/// another such job. Fails if that does not come to pass.
 bool workHungrily(const Connection& connection, const Path& model) {
+    const bool wantsCompany = model.stem().string().ends_with("together");
     const Path marker = model.parent_path() / ".busy" / model.filename();
     std::filesystem::create_directories(marker);
+    const auto isAlone = [&] {
+        return std::distance(std::filesystem::directory_iterator(marker.parent_path()), {}) == 1;
+    };
+    int stepsAlone = 0;
     try {
-        for (int step = 0; step < 20; ++step) {
+        for (int step = 0; step < 1000 && (wantsCompany ? isAlone() : stepsAlone < 15); ++step) {
             connection.send(memoryMessage, std::to_string(1 << 30));
             std::this_thread::sleep_for(std::chrono::milliseconds(20));
+            stepsAlone = isAlone() ? stepsAlone + 1 : 0;
         }
     } catch (const ConnectionLost&) {
         std::filesystem::remove(marker);
         throw;
     }
+    if (wantsCompany)
+        return !isAlone();
     std::filesystem::remove(marker);
-    return std::filesystem::is_empty(marker.parent_path());
+    return stepsAlone >= 15;
 }
 
 } // namespace

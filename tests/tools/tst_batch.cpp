@@ -204,8 +204,10 @@ private Q_SLOTS:
         options.jobs = 3;
         options.memoryBytes = 1500 << 20;
         QCOMPARE(failures(runBatch(options)), "");
+        options.input = scratch.write("more/hungry0-together.obj", triangle).parent_path();
+        scratch.write("more/hungry1-together.obj", triangle);
         options.memoryBytes = std::int64_t(8) << 30;
-        QVERIFY(!failures(runBatch(options)).isEmpty());
+        QCOMPARE(failures(runBatch(options)), "");
     }
 
     void refusesWhatWouldLoseOrLeakFiles() {
