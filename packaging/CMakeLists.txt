@@ -25,7 +25,7 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/cgsceneConfig.cmake ${CMAKE_CURRENT_BI
 
 install(DIRECTORY ../samples DESTINATION share/cgscene PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY ../docs DESTINATION share/doc/cgscene)
-install(FILES ../README.md DESTINATION share/doc/cgscene)
+install(FILES ../README.md ../CHANGELOG.md DESTINATION share/doc/cgscene)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/cgscene.1 DESTINATION share/man/man1)
 install(DIRECTORY share/ DESTINATION share)
 

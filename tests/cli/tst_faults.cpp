@@ -48,7 +48,9 @@ private Q_SLOTS:
         const EvaluationPtr whole = load(sourcePath("samples/reference.cgscene")).evaluation;
         QVERIFY(exportScene(whole, scratch.path(name)).verified);
         const std::string content = contentOf(scratch.path(name));
-        for (std::size_t size = 0; size < content.size(); ++size) {
+        // Each cut of these starts a worker, which takes long under a sanitizer.
+        const std::size_t step = sanitized && (extension == "dae" || extension == "fbx") ? 23 : 1;
+        for (std::size_t size = 0; size < content.size(); size += step) {
             const Imported cut = load(scratch.write(name, content.substr(0, size)));
             const bool intact = cut.evaluation && cut.evaluation->triangleCount() == 4 &&
                                 near(cut.evaluation->sceneBox(), whole->sceneBox(), 1e-5);

@@ -98,11 +98,12 @@ private:
     }
 
     void patchNodes() {
+        const bool sameAttachments = m_scene.attachments.sharesDataWith(m_original.attachments);
         for (int node = 0; node < m_scene.nodeCount(); ++node) {
             const int origin = m_scene.origins[node];
             const bool moved = origin < 0 || m_scene.locals[node] != m_original.locals[origin];
             if (!moved && m_scene.names[node] == m_original.names[origin] &&
-                m_scene.attachmentsOf(node).weights == m_original.attachmentsOf(origin).weights)
+                (sameAttachments || m_scene.attachmentsOf(node).weights == m_original.attachmentsOf(origin).weights))
                 continue;
             JsonEdit& target = fileNode(m_fileIndices[node]);
             const bool wasMatrix = moved && target.find("matrix");

@@ -17,8 +17,7 @@ void patchScene(const Scene& scene, const Source& source, Document& document);
 /// Brings the images that lie in files of their own along, and drops the missing ones.
 void patchImages(const Scene& scene, const Source& source, Document& document);
 
-/// Takes meshes out of a source's document, and gathers what is left of its buffers
-/// into one.
+/// Takes meshes out of a source's document, and gathers what is left of its buffers into one.
 void repack(const Source& source, std::span<const int> deletedMeshes, Document& document);
 
 /// Writes materials, and the textures and images that they use, as they are asked for.
