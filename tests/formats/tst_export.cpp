@@ -84,6 +84,28 @@ private Q_SLOTS:
         QVERIFY(near(back->instanceBox(0), {{2, -1, -1}, {8, 1, 1}}));
     }
 
+    void senselessCamerasAndLightsDoNotStopAnExport() {
+        std::mt19937 random(4);
+        const auto odd = [&] {
+            constexpr std::array values{0.0, -1.0, 0.01, 0.5, 3.13, 4.0, 2e5, 1e300, double(NAN)};
+            return values[random() % values.size()];
+        };
+        Scene scene = crate(1)->scene();
+        for (int i = 0; i < 300; ++i) {
+            const int camera = scene.addNode(fmt::format("Camera{}", i)),
+                      lamp = scene.addNode(fmt::format("Lamp{}", i));
+            scene.attachments.edit()[camera].lens =
+                append(scene.lenses, {"", i % 2 == 0, odd(), odd(), odd(), odd(), odd()});
+            scene.attachments.edit()[lamp].light = append(
+                scene.lights, {"", Light::Kind(i % 3), glm::dvec3{odd(), odd(), odd()}, odd(), odd(), odd(), odd()});
+        }
+        const Scratch scratch;
+        for (const char* name : {"a.glb", "a.fbx", "a.dae"}) {
+            const Exported exported = exportScene(evaluate(scene), scratch.path(name));
+            QVERIFY2(exported.verified, name + describe(exported.diagnostics));
+        }
+    }
+
     void sideFilesLeaveOtherFilesAlone() {
         const Scratch scratch;
         for (const char* name : {"a.bin", "a.mtl", "wood.png"})

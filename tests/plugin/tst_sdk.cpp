@@ -1,8 +1,8 @@
 #include "host.h"
+#include "support/forked.h"
 
 #include <QAction>
 #include <QApplication>
-#include <QProcess>
 #include <QTest>
 #include <QThreadPool>
 #include <QUndoStack>
@@ -113,7 +113,7 @@ private Q_SLOTS:
     void viewerSaysThatItsPluginIsMissing() {
         const Scratch scratch;
         std::filesystem::copy_file(builtProgram("cgscene-viewer"), scratch.path("cgscene-viewer"));
-        QProcess viewer;
+        ForkedProcess viewer;
         viewer.start(qt(scratch.path("cgscene-viewer")), {"-platform", "offscreen"});
         QVERIFY(viewer.waitForFinished());
         QCOMPARE(viewer.exitCode(), 1);
@@ -506,7 +506,9 @@ private Q_SLOTS:
     void previewHostExportsItsScene() {
         const Scratch scratch;
         const QString file = qt(scratch.path("boat.glb"));
-        QCOMPARE(QProcess::execute(qt(builtProgram("preview-host")), {file}), 0);
+        ForkedProcess host;
+        host.start(qt(builtProgram("preview-host")), {file});
+        QVERIFY(host.waitForFinished() && host.exitStatus() == QProcess::NormalExit && host.exitCode() == 0);
         QCOMPARE(Host(file).rows(), (QStringList{"Boat", "Main", "Jib"}));
     }
 };

@@ -1,13 +1,13 @@
 #include "batch/batch.h"
 #include "batch/machine.h"
 #include "formats/images.h"
+#include "support/forked.h"
 #include "support/paths.h"
 #include "support/scenes.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QProcess>
 #include <QStandardPaths>
 #include <QTest>
 
@@ -69,7 +69,7 @@ struct Ran {
 Ran run(const std::vector<std::string>& words, const Path& program = builtProgram("cgscene")) {
     QStringList arguments;
     std::ranges::transform(words, std::back_inserter(arguments), QString::fromStdString);
-    QProcess process;
+    ForkedProcess process;
     process.start(program.c_str(), arguments);
     process.waitForFinished(-1);
     return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, process.readAllStandardOutput()};

@@ -3,6 +3,7 @@
 #include "formats/loosemaps.h"
 #include "losses.h"
 #include "scene/capacity.h"
+#include "scene/optics.h"
 #include "scene/shear.h"
 #include "scene/skeletons.h"
 #include "source.h"
@@ -201,6 +202,10 @@ private:
     void stripAttachments() {
         if (original())
             return;
+        for (Lens& lens : m_scene.lenses.edit())
+            lens = usable(lens);
+        for (Light& light : m_scene.lights.edit())
+            light = usable(light);
         for (auto& [node, attached] : m_scene.attachments.edit()) {
             attached.lens = keeps(Lenses) ? attached.lens : -1;
             attached.light = keeps(Lights) ? attached.light : -1;

@@ -1,9 +1,7 @@
 #include "conform.h"
+#include "scene/optics.h"
 #include "schema.h"
 #include "writers.h"
-
-#include <algorithm>
-#include <numbers>
 
 namespace cgscene::gltf {
 
@@ -27,38 +25,30 @@ void writeTransform(JsonWriter& json, const Transform& local) {
     json.field("scale", parts.scale, glm::dvec3(1));
 }
 
-std::string lensJson(const Lens& lens) {
+std::string lensJson(const Lens& given) {
+    const Lens lens = usable(given);
     const char* type = lens.orthographic ? "orthographic" : "perspective";
     JsonWriter json;
     writeNameAndExtras(json.beginObject(), lens.name);
     json.field("type", type).key(type).beginObject();
-    const double nearDistance = lens.nearDistance > 0 ? lens.nearDistance : lens.orthographic ? 0 : 1e-3;
-    if (lens.orthographic) {
-        const double halfHeight = lens.halfHeight > 0 ? lens.halfHeight : 1;
-        json.field("xmag", halfHeight * (lens.aspect > 0 ? lens.aspect : 1)).field("ymag", halfHeight);
-    } else {
-        json.field("yfov", lens.fovY > 0 ? lens.fovY : Lens().fovY)
-            .field("aspectRatio", lens.aspect > 0 ? lens.aspect : 0, 0);
-    }
-    json.field("znear", nearDistance);
-    if (lens.farDistance > nearDistance || lens.orthographic)
-        json.field("zfar", lens.farDistance > nearDistance ? lens.farDistance : nearDistance + 1e6);
-    return json.endObject().endObject().take();
+    if (lens.orthographic)
+        json.field("xmag", lens.halfHeight * (lens.aspect > 0 ? lens.aspect : 1)).field("ymag", lens.halfHeight);
+    else
+        json.field("yfov", lens.fovY).field("aspectRatio", lens.aspect, 0);
+    return json.field("znear", lens.nearDistance).field("zfar", lens.farDistance, 0).endObject().endObject().take();
 }
 
-std::string lightJson(const Light& light) {
+std::string lightJson(const Light& given) {
+    const Light light = usable(given);
     JsonWriter json;
     writeNameAndExtras(json.beginObject(), light.name);
-    const float excess = std::max({light.color.r, light.color.g, light.color.b, 1.0F});
-    json.field("type", lightKindNames[int(light.kind)])
-        .field("color", glm::max(light.color / excess, 0.0F), glm::vec3(1));
-    json.field("intensity", std::max(light.intensity * excess, 0.0), 1);
-    if (light.range > 0 && light.kind != Light::Kind::Directional)
-        json.field("range", light.range);
+    json.field("type", lightKindNames[int(light.kind)]).field("color", light.color, glm::vec3(1));
+    json.field("intensity", light.intensity, 1);
+    if (light.kind != Light::Kind::Directional)
+        json.field("range", light.range, 0);
     if (light.kind == Light::Kind::Spot) {
-        const double outer = std::clamp(light.outerAngle, 1e-3, std::numbers::pi / 2);
-        json.key("spot").beginObject().field("innerConeAngle", std::clamp(light.innerAngle, 0.0, outer * 0.9999));
-        json.field("outerConeAngle", outer).endObject();
+        json.key("spot").beginObject().field("innerConeAngle", light.innerAngle);
+        json.field("outerConeAngle", light.outerAngle).endObject();
     }
     return json.endObject().take();
 }

@@ -88,32 +88,6 @@ void repairAnimations(Scene& scene, Job& job) {
     }
 }
 
-double positiveOr(double value, double otherwise) {
-    return value > 0 && std::isfinite(value) ? value : otherwise;
-}
-
-/// Programs write 0 for a distance or an angle that they do not use.
-void repairLens(Lens& lens) {
-    const Lens usual;
-    lens.fovY = std::min(positiveOr(lens.fovY, usual.fovY), 3.1);
-    lens.halfHeight = positiveOr(lens.halfHeight, usual.halfHeight);
-    lens.aspect = positiveOr(lens.aspect, 0);
-    lens.nearDistance = positiveOr(lens.nearDistance, 0.001);
-    if (!(positiveOr(lens.farDistance, 0) > lens.nearDistance))
-        lens.farDistance = lens.orthographic ? lens.nearDistance + 10'000 : 0;
-}
-
-/// In glTF a colour is at most 1, and a spot's inner cone is narrower than its outer one.
-void repairLight(Light& light) {
-    const float brightest = std::max({light.color.r, light.color.g, light.color.b, 1.F});
-    for (int channel = 0; channel < 3; ++channel)
-        light.color[channel] = positiveOr(light.color[channel] / brightest, 0);
-    light.intensity = positiveOr(light.intensity * brightest, 0);
-    light.range = positiveOr(light.range, 0);
-    light.outerAngle = std::min(positiveOr(light.outerAngle, Light().outerAngle), 1.57);
-    light.innerAngle = std::min(positiveOr(light.innerAngle, 0), 0.999 * light.outerAngle);
-}
-
 /// A map that is packed later may name coordinates that some mesh of its material lacks.
 void keepLooseMapsOnGivenUvs(const Scene& scene, Job& job) {
     std::vector<int> fewestSets(scene.materials.size(), std::numeric_limits<int>::max());
@@ -144,8 +118,6 @@ void repair(Scene& scene, Job& job) {
         addRestJoints(scene);
     }
     repairAnimations(scene, job);
-    std::ranges::for_each(scene.lenses.edit(), repairLens);
-    std::ranges::for_each(scene.lights.edit(), repairLight);
     keepLooseMapsOnGivenUvs(scene, job);
 }
 
