@@ -1,8 +1,9 @@
 #include "host.h"
-#include "support/forked.h"
+#include "support/threadsanitizer.h"
 
 #include <QAction>
 #include <QApplication>
+#include <QProcess>
 #include <QTest>
 #include <QThreadPool>
 #include <QUndoStack>
@@ -111,9 +112,10 @@ private Q_SLOTS:
     }
 
     void viewerSaysThatItsPluginIsMissing() {
+        SKIP_UNDER_THREAD_SANITIZER();
         const Scratch scratch;
         std::filesystem::copy_file(builtProgram("cgscene-viewer"), scratch.path("cgscene-viewer"));
-        ForkedProcess viewer;
+        QProcess viewer;
         viewer.start(qt(scratch.path("cgscene-viewer")), {"-platform", "offscreen"});
         QVERIFY(viewer.waitForFinished());
         QCOMPARE(viewer.exitCode(), 1);
@@ -504,11 +506,10 @@ private Q_SLOTS:
     }
 
     void previewHostExportsItsScene() {
+        SKIP_UNDER_THREAD_SANITIZER();
         const Scratch scratch;
         const QString file = qt(scratch.path("boat.glb"));
-        ForkedProcess host;
-        host.start(qt(builtProgram("preview-host")), {file});
-        QVERIFY(host.waitForFinished() && host.exitStatus() == QProcess::NormalExit && host.exitCode() == 0);
+        QCOMPARE(QProcess::execute(qt(builtProgram("preview-host")), {file}), 0);
         QCOMPARE(Host(file).rows(), (QStringList{"Boat", "Main", "Jib"}));
     }
 };

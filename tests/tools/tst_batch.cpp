@@ -1,13 +1,14 @@
 #include "batch/batch.h"
 #include "batch/machine.h"
 #include "formats/images.h"
-#include "support/forked.h"
 #include "support/paths.h"
 #include "support/scenes.h"
+#include "support/threadsanitizer.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QProcess>
 #include <QStandardPaths>
 #include <QTest>
 
@@ -69,7 +70,7 @@ struct Ran {
 Ran run(const std::vector<std::string>& words, const Path& program = builtProgram("cgscene")) {
     QStringList arguments;
     std::ranges::transform(words, std::back_inserter(arguments), QString::fromStdString);
-    ForkedProcess process;
+    QProcess process;
     process.start(program.c_str(), arguments);
     process.waitForFinished(-1);
     return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, process.readAllStandardOutput()};
@@ -238,6 +239,7 @@ private Q_SLOTS:
     }
 
     void theCommandGivesALineAFile() {
+        SKIP_UNDER_THREAD_SANITIZER();
         const Scratch scratch;
         scratch.write("in/good.obj", triangle);
         const std::vector<std::string> words{
@@ -257,6 +259,7 @@ private Q_SLOTS:
     }
 
     void shardsMergeIntoOneReport() {
+        SKIP_UNDER_THREAD_SANITIZER();
         const Path parallel = QStandardPaths::findExecutable("parallel").toStdString();
         if (parallel.empty())
             QSKIP("GNU Parallel is not installed.");
@@ -281,6 +284,7 @@ private Q_SLOTS:
     }
 
     void diffSaysSameOrDifferent() {
+        SKIP_UNDER_THREAD_SANITIZER();
         const Scratch scratch;
         const Path moved = scratch.path("moved.glb");
         QCOMPARE(run({"convert", roomFile("room.glb"), moved, "--translate", "Dining=1,0.02,-0.5"}).status, 0);
