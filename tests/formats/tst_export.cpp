@@ -84,7 +84,7 @@ private Q_SLOTS:
         QVERIFY(near(back->instanceBox(0), {{2, -1, -1}, {8, 1, 1}}));
     }
 
-    void senselessCamerasAndLightsDoNotStopAnExport() {
+    void senselessSettingsDoNotStopAnExport() {
         std::mt19937 random(4);
         const auto odd = [&] {
             constexpr std::array values{0.0, -1.0, 0.01, 0.5, 3.13, 4.0, 2e5, 1e300, double(NAN)};
@@ -98,9 +98,13 @@ private Q_SLOTS:
                 append(scene.lenses, {"", i % 2 == 0, odd(), odd(), odd(), odd(), odd()});
             scene.attachments.edit()[lamp].light = append(
                 scene.lights, {"", Light::Kind(i % 3), glm::dvec3{odd(), odd(), odd()}, odd(), odd(), odd(), odd()});
+            const int material = append(scene.materials, {"", glm::dvec4{odd(), odd(), odd(), odd()}, float(odd()),
+                                                          float(odd()), glm::dvec3{odd(), odd(), odd()},
+                                                          AlphaMode(i % 3), float(odd()), float(odd())});
+            scene.addNode(fmt::format("Cube{}", i), -1, append(scene.meshes, cube(material)));
         }
         const Scratch scratch;
-        for (const char* name : {"a.glb", "a.fbx", "a.dae"}) {
+        for (const char* name : {"a.glb", "a.fbx", "a.dae", "a.obj"}) {
             const Exported exported = exportScene(evaluate(scene), scratch.path(name));
             QVERIFY2(exported.verified, name + describe(exported.diagnostics));
         }

@@ -3,6 +3,7 @@
 #include "ink.h"
 #include "scene/parallel.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace cgscene::raster {

@@ -3,9 +3,9 @@
 #include "formats/loosemaps.h"
 #include "losses.h"
 #include "scene/capacity.h"
-#include "scene/optics.h"
 #include "scene/shear.h"
 #include "scene/skeletons.h"
+#include "scene/usable.h"
 #include "source.h"
 
 #include <algorithm>
@@ -185,7 +185,7 @@ private:
 
     void stripMaterials() {
         for (int index = 0; index < m_scene.materials.size(); ++index) {
-            Material material = m_scene.materials[index];
+            Material material = original() ? m_scene.materials[index] : usable(m_scene.materials[index]);
             for (int slot = 0; slot < Material::SlotCount; ++slot) {
                 Texture& texture = material.textures[slot];
                 const bool isPbr = slot == Material::MetallicRoughness || slot == Material::Occlusion;

@@ -1,5 +1,5 @@
 #include "conform.h"
-#include "scene/optics.h"
+#include "scene/usable.h"
 #include "schema.h"
 #include "writers.h"
 

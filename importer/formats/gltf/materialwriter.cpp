@@ -1,19 +1,11 @@
 #include "container.h"
-
+#include "scene/usable.h"
 #include "schema.h"
 #include "writers.h"
 
 #include <algorithm>
 
 namespace cgscene::gltf {
-namespace {
-
-template <class T>
-T fraction(const T& value) {
-    return glm::clamp(value, T(0), T(1));
-}
-
-} // namespace
 
 MaterialWriter::MaterialWriter(const Scene& scene, ImageFilter filter, Document& document)
     : m_scene(scene), m_filter(filter), m_document(document) {}
@@ -58,7 +50,7 @@ void MaterialWriter::writeTexture(JsonWriter& json, std::string_view key, const 
         return;
     json.key(key).beginObject().field("index", textureIndex(texture)).field("texCoord", texture.uvSet, 0);
     if (!strengthKey.empty())
-        json.field(strengthKey, strengthKey == "scale" ? texture.strength : fraction(texture.strength), 1);
+        json.field(strengthKey, texture.strength, 1);
     if (texture.offset != glm::vec2(0) || texture.scale != glm::vec2(1) || texture.rotation != 0) {
         m_document.useExtension(textureTransformExtension);
         json.key("extensions").beginObject().key(textureTransformExtension).beginObject();
@@ -71,12 +63,11 @@ void MaterialWriter::writeTexture(JsonWriter& json, std::string_view key, const 
 int MaterialWriter::indexOf(int index) {
     if (m_materials.contains(index))
         return m_materials[index];
-    const Material& material = m_scene.materials[index];
+    const Material material = usable(m_scene.materials[index]);
     JsonWriter json;
     writeNameAndExtras(json.beginObject(), material.name, material.properties);
-    json.key("pbrMetallicRoughness").beginObject().field("baseColorFactor", fraction(material.baseColor), glm::vec4(1));
-    json.field("metallicFactor", fraction(material.metallic), 1)
-        .field("roughnessFactor", fraction(material.roughness), 1);
+    json.key("pbrMetallicRoughness").beginObject().field("baseColorFactor", material.baseColor, glm::vec4(1));
+    json.field("metallicFactor", material.metallic, 1).field("roughnessFactor", material.roughness, 1);
     writeTexture(json, "baseColorTexture", material.textures[Material::BaseColor]);
     writeTexture(json, "metallicRoughnessTexture", material.textures[Material::MetallicRoughness]);
     json.endObject();
@@ -84,17 +75,17 @@ int MaterialWriter::indexOf(int index) {
     writeTexture(json, "occlusionTexture", material.textures[Material::Occlusion], "strength");
     writeTexture(json, "emissiveTexture", material.textures[Material::Emissive]);
     const float glow = std::max({material.emissive.r, material.emissive.g, material.emissive.b, 1.0F});
-    json.field("emissiveFactor", fraction(material.emissive / glow), glm::vec3(0));
+    json.field("emissiveFactor", material.emissive / glow, glm::vec3(0));
     json.field("alphaMode", alphaModeNames[int(material.alphaMode)], "OPAQUE")
         .field("doubleSided", material.doubleSided, false);
     if (material.alphaMode == AlphaMode::Mask)
-        json.field("alphaCutoff", std::max(material.alphaCutoff, 0.0F));
+        json.field("alphaCutoff", material.alphaCutoff);
 
     JsonEdit extensions;
     if (glow > 1)
         extensions[emissiveStrengthExtension]["emissiveStrength"].set(glow);
     if (material.transmission > 0)
-        extensions[transmissionExtension]["transmissionFactor"].set(fraction(material.transmission));
+        extensions[transmissionExtension]["transmissionFactor"].set(material.transmission);
     if (material.unlit)
         extensions[unlitExtension].setRaw("{}");
     for (const JsonEdit& extension : extensions.children())

@@ -1,15 +1,10 @@
 #include "looks.h"
 
+#include "scene/usable.h"
+
 #include <algorithm>
 
 namespace cgscene::worker {
-namespace {
-
-float within(float value, float most, float otherwise) {
-    return std::isfinite(value) ? std::clamp(value, 0.F, most) : otherwise;
-}
-
-} // namespace
 
 int Looks::addImage(const Image& image) {
     const auto [entry, isNew] = m_images.try_emplace({image.path, image.encoded.data()}, m_scene.images.size());
@@ -24,13 +19,7 @@ void Looks::addLooseMap(LooseMap::Kind kind, Image image, const Texture& placeme
 }
 
 int Looks::addMaterial(Material material) {
-    for (int channel = 0; channel < 4; ++channel)
-        material.baseColor[channel] = within(material.baseColor[channel], 1, 1);
-    for (int channel = 0; channel < 3; ++channel)
-        material.emissive[channel] = within(material.emissive[channel], 1e6, 0);
-    material.metallic = within(material.metallic, 1, 0);
-    material.roughness = within(material.roughness, 1, Material().roughness);
-    material.transmission = within(material.transmission, 1, 0);
+    material = usable(std::move(material));
     if (material.baseColor.a < 1 && material.alphaMode == AlphaMode::Opaque)
         material.alphaMode = AlphaMode::Blend;
     return append(m_scene.materials, std::move(material));

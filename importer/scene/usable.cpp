@@ -1,4 +1,4 @@
-#include "optics.h"
+#include "usable.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,6 +10,10 @@ namespace {
 /// Formats hold these numbers in single precision.
 double positiveOr(double value, double otherwise) {
     return value > 1e-30 && value < 1e30 ? value : otherwise;
+}
+
+void keepWithin(float& value, float most, float otherwise) {
+    value = std::isfinite(value) ? std::clamp(value, 0.0F, most) : otherwise;
 }
 
 } // namespace
@@ -35,6 +39,20 @@ Light usable(Light light) {
     light.outerAngle = std::min(positiveOr(light.outerAngle, Light().outerAngle), std::numbers::pi / 2);
     light.innerAngle = std::min(positiveOr(light.innerAngle, 0), 0.9999 * light.outerAngle);
     return light;
+}
+
+Material usable(Material material) {
+    static const Material usual;
+    for (int channel = 0; channel < 4; ++channel)
+        keepWithin(material.baseColor[channel], 1, 1);
+    for (int channel = 0; channel < 3; ++channel)
+        keepWithin(material.emissive[channel], 1e6, 0);
+    keepWithin(material.metallic, 1, usual.metallic);
+    keepWithin(material.roughness, 1, usual.roughness);
+    keepWithin(material.transmission, 1, usual.transmission);
+    keepWithin(material.alphaCutoff, 2, usual.alphaCutoff);
+    keepWithin(material.textures[Material::Occlusion].strength, 1, 1);
+    return material;
 }
 
 } // namespace cgscene
