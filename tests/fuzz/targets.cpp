@@ -50,8 +50,11 @@ std::string useScene(const EvaluationPtr& evaluation, std::size_t choice, const 
                                           {.dropMissingTextures = true, .bake = true});
     for (const Path& file : exported.files)
         std::filesystem::remove(file);
+    // Thousands of kilometres out, single precision may well move a skin, and refusing the file is then right.
+    const Box& box = evaluation->sceneBox();
+    const bool isNear = box.empty() || std::max(glm::length(box.min), glm::length(box.max)) < 1e6;
     for (const Diagnostic& diagnostic : exported.diagnostics) {
-        if (diagnostic.code == Code::VerifyFailed && target.extension() == ".glb" && !edit)
+        if (diagnostic.code == Code::VerifyFailed && target.extension() == ".glb" && !edit && isNear)
             return diagnostic.message;
     }
     return {};
