@@ -195,6 +195,26 @@ private Q_SLOTS:
         QVERIFY(back.parents[1] >= 0 && back.parents[1] == back.parents[2]);
     }
 
+    void keysBeforeZeroLeaveTheLaterMotionAlone() {
+        using enum Channel::Interpolation;
+        std::mt19937 random(2);
+        for (const Channel::Interpolation interpolation : {Step, Linear, CubicSpline}) {
+            for (const Array<float>& times :
+                 {Array{-2.F, -0.5F, 1.F}, Array{-1.F, 0.F, 1.F}, Array{-3.F, -2.F, -1.F}}) {
+                std::vector<float> values(interpolation == CubicSpline ? 27 : 9);
+                std::ranges::generate(values, [&] { return float(random() % 100) / 10; });
+                Scene scene;
+                const Channel given{scene.addNode("Ball"), Channel::Property::Translation, interpolation, times,
+                                    std::move(values)};
+                append(scene.animations, {"Bounce", {given}});
+                const Channel back = load(save(scene, "cut.glb")).evaluation->scene().animations[0].channels[0];
+                QCOMPARE(back.times[0], 0.F);
+                for (const double time : {0.0, 0.3, 0.8, 2.0})
+                    QVERIFY(std::abs(sample(back, time)[1] - sample(given, time)[1]) < 1e-4);
+            }
+        }
+    }
+
     void base64ComesBackInEverySpelling() {
         std::mt19937 random(8);
         for (int size = 0; size < 100; ++size) {

@@ -1,5 +1,7 @@
 #include "conform.h"
 
+#include "scene/pose.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -78,6 +80,24 @@ std::vector<Influences> unitWeights(const std::vector<Influences>& sets, std::si
     return result;
 }
 
+/// The same motion from time 0 on, with one key there in place of all the earlier ones.
+Channel cutAtZero(const Channel& channel) {
+    const float* kept = std::ranges::upper_bound(channel.times, 0.0F);
+    const std::vector<double> start = sample(channel, 0);
+    std::vector<float> times{0}, values(start.begin(), start.end());
+    if (channel.interpolation == Channel::Interpolation::CubicSpline) {
+        const double moment = kept == channel.times.end() ? 1 : 1e-6 * *kept;
+        const std::vector<double> later = sample(channel, moment);
+        values.insert(values.begin(), start.size(), 0);
+        for (std::size_t i = 0; i < start.size(); ++i)
+            values.push_back(float((later[i] - start[i]) / moment));
+    }
+    const std::size_t keyLength = values.size();
+    times.insert(times.end(), kept, channel.times.end());
+    values.insert(values.end(), channel.values.end() - (times.size() - 1) * keyLength, channel.values.end());
+    return {channel.node, channel.property, channel.interpolation, std::move(times), std::move(values)};
+}
+
 } // namespace
 
 Primitive conforming(Primitive primitive, bool skinned) {
@@ -101,15 +121,15 @@ Primitive conforming(Primitive primitive, bool skinned) {
     return primitive;
 }
 
-Channel conforming(const Channel& channel, int targetCount) {
+Channel conforming(const Channel& given, int targetCount) {
+    const Channel channel = given.times[0] < 0 ? cutAtZero(given) : given;
     Channel result = channel;
     const bool spline = channel.interpolation == Channel::Interpolation::CubicSpline;
     if (spline && channel.times.size() == 1) {
         result.interpolation = Channel::Interpolation::Step;
         result.values = channel.values.slice(channel.values.size() / 3, channel.values.size() / 3);
     }
-    if (channel.times[0] < 0 ||
-        std::ranges::adjacent_find(channel.times, std::greater_equal()) != channel.times.end()) {
+    if (std::ranges::adjacent_find(channel.times, std::greater_equal()) != channel.times.end()) {
         std::vector<float> times;
         for (const float time : channel.times)
             times.push_back(std::max(time, times.empty() ? 0 : times.back() + std::max(times.back(), 1.0F) * 1e-6F));

@@ -9,6 +9,6 @@ namespace cgscene::gltf {
 Primitive conforming(Primitive primitive, bool skinned);
 
 /// Times that rise strictly from 0 or later, finite values, unit rotations, and one weight for each morph target.
-Channel conforming(const Channel& channel, int targetCount);
+Channel conforming(const Channel& given, int targetCount);
 
 } // namespace cgscene::gltf
