@@ -1,8 +1,8 @@
 #!/usr/bin/python3
 """Check that ten times the input costs at most twelve times the processor time and memory.
 
-Each conversion writes a format and reads it back, so it covers that format's writer and its reader. The shape "field" runs
-only if it is named, since its flat exports take gigabytes.
+Each conversion writes a format and reads it back, so it covers that format's writer and its reader.
+The shape "field" runs only if it is named, since its flat exports take gigabytes.
 """
 from __future__ import annotations
 
