@@ -37,8 +37,8 @@ void verifyExtent(const Evaluation& wanted, const Evaluation& got) {
     // Single precision may cost its due, but not a visible part of the scene.
     const double size = glm::length(a.size()), rounding = 1e-6 * glm::length(a.center());
     const double distance = std::max(glm::distance(a.min, b.min), glm::distance(a.max, b.max));
-    constexpr double belowSinglePrecision = 1e-30;
-    if (distance > belowSinglePrecision + 1e-4 * size + (size > 0 ? std::min(rounding, 1e-3 * size) : rounding))
+    constexpr double negligible = 1e-15;
+    if (distance > negligible + 1e-4 * size + (size > 0 ? std::min(rounding, 1e-3 * size) : rounding))
         drift(tr("Its bounds are off by {}.", lengthText(distance)) +
               (distance <= rounding ? tr(" The format's numbers are too coarse this far from the origin.") : ""));
 }

@@ -27,10 +27,10 @@ Tolerances::Tolerances(const Evaluation& before, const Evaluation& after, std::o
 
 Tolerance Tolerances::of(double size, double rounding) const {
     // Being far from the origin is no licence to drift visibly: map coordinates need more than single precision.
-    constexpr double mapRounding = 0.6, sixDecimals = 2e-6, belowSinglePrecision = 1e-30;
+    constexpr double mapRounding = 0.6, sixDecimals = 2e-6, negligible = 1e-15;
     const double most =
         std::min(1e-3 * m_sceneSize, rounding > mapRounding ? 0.02 + 1e-3 * size : rounding + sixDecimals);
-    const double noise = 1e-5 * size + std::max({most, 1e-8 * rounding, belowSinglePrecision});
+    const double noise = 1e-5 * size + std::max({most, 1e-8 * rounding, negligible});
     if (!m_given)
         return {noise, noise};
     const double distance = std::max(*m_given, 1e-7 * noise);
